@@ -1,0 +1,143 @@
+# make           build/topocert and build/libtopocert.a
+# make report    certified tables and figures, in build/report/
+# make test      every test; `make test-long` runs the property tests on millions of cases
+# make lint      formatters and static analysis; `make format` rewrites the files
+# make sanitize  the tests again, under AddressSanitizer and UBSan
+# make bench     time against the peers; `make bench BENCH=bounds` runs one group
+#
+# Each of these first installs the system packages that it lacks. INSTALL_PACKAGES=no stops that.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+INSTALL_PACKAGES ?= yes
+# Optional folder of public data sets. Tests and benchmarks that need it say when they are skipped.
+DATA ?= ../shared/data
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+SOURCE_FOLDERS := $(wildcard core bounds persistence plots trainer analysis commands)
+sources = $(sort $(shell find $(1) -name '$(2)'))
+
+KERNELS := $(call sources,$(SOURCE_FOLDERS),*.simd.c)
+PLAIN := $(filter-out $(KERNELS) commands/main.c,$(call sources,$(SOURCE_FOLDERS),*.c))
+UNIT_TESTS := $(filter-out tests/bench/% tests/fuzz/%,$(call sources,tests,*.c))
+C_FILES := $(call sources,$(SOURCE_FOLDERS) tests,*.[ch])
+
+# Contraction stays off because proofs count roundings; kernels fuse by calling tc_vd_mul_add.
+TC_CPPFLAGS := -I. -D_GNU_SOURCE
+TC_CFLAGS := -std=c11 -fopenmp -fPIC -fno-semantic-interposition -ffp-contract=off \
+	-fno-math-errno -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+COMPILE = $(CC) $(TC_CPPFLAGS) $(CPPFLAGS) $(TC_CFLAGS) $(CFLAGS) $(WERROR) -MMD -MP -c $< -o $@
+LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed $^ -o $@
+
+# Before FLINT 3, Arb is its own library, which Debian renames.
+has_library = $(filter /%,$(shell $(CC) -print-file-name=lib$(1).so))
+FLINT_MAJOR = $(lastword $(shell echo __FLINT_VERSION | \
+	$(CC) $(CPPFLAGS) -include flint/flint.h -E -P -x c -))
+ARB = $(if $(filter 2,$(FLINT_MAJOR)),$(if $(call has_library,flint-arb),-lflint-arb,-larb))
+LIBRARIES = $(ARB) -lflint -lmpfr -lgmp -lgsl -lgslcblas -lm $(LDLIBS)
+
+# Every *.simd.c is compiled once for each instruction set; core/runtime/isa.h picks at run time.
+ISAS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
+ISA_FLAGS_avx2 := -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
+ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl
+
+OBJECTS := $(PLAIN:%.c=$(BUILD)/objects/%.o) \
+	$(foreach isa,$(ISAS),$(KERNELS:%.simd.c=$(BUILD)/objects/%.$(isa).o))
+TEST_OBJECTS := $(UNIT_TESTS:%.c=$(BUILD)/objects/%.o)
+
+# Packages come first and the rest runs in a second make, which then sees the compiler and headers.
+packages = $(if $(filter yes,$(INSTALL_PACKAGES)),@./install-packages.sh $(1))
+THEN = --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
+TEST_ENVIRONMENT = TOPOCERT=$(abspath $(BUILD)/topocert) TOPOCERT_DATA=$(abspath $(DATA))
+
+.PHONY: all report test test-long sanitize lint format bench clean
+.DELETE_ON_ERROR:
+
+all:
+	$(call packages,build)
+	@$(MAKE) $(THEN) $(BUILD)/topocert
+
+report: all
+	$(BUILD)/topocert report --out $(BUILD)/report
+
+test:
+	$(call packages,test)
+	@$(MAKE) $(THEN) $(BUILD)/topocert $(BUILD)/unit-tests
+	$(TEST_ENVIRONMENT) $(BUILD)/unit-tests
+	$(TEST_ENVIRONMENT) $(PYTHON) -B -m pytest
+
+test-long:
+	$(call packages,test)
+	@$(MAKE) $(THEN) $(BUILD)/unit-tests
+	$(TEST_ENVIRONMENT) TOPOCERT_TEST_SCALE=200 $(BUILD)/unit-tests $(ONLY)
+
+sanitize:
+	@TOPOCERT_SANITIZED=1 $(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize \
+		CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+lint:
+	$(call packages,lint)
+	clang-format --dry-run --Werror $(C_FILES)
+	@$(MAKE) $(THEN) $(BUILD)/linters/ready $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+	$(BUILD)/linters/bin/ruff format --check .
+	$(BUILD)/linters/bin/ruff check .
+	$(BUILD)/linters/bin/mypy tests/bench
+
+format: $(BUILD)/linters/ready
+	clang-format -i $(C_FILES)
+	$(BUILD)/linters/bin/ruff format .
+
+bench: all
+	$(call packages,bench)
+	@$(MAKE) $(THEN) $(BUILD)/peers/ready
+	$(TEST_ENVIRONMENT) $(BUILD)/peers/bin/python -B tests/bench/run.py $(BENCH)
+
+clean:
+	rm -rf $(BUILD)
+
+$(BUILD)/libtopocert.a: $(OBJECTS)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/topocert: $(BUILD)/objects/commands/main.o $(BUILD)/libtopocert.a
+	@echo "link $@"
+	@$(LINK) $(LIBRARIES)
+
+$(BUILD)/unit-tests: $(TEST_OBJECTS) $(BUILD)/libtopocert.a
+	@echo "link $@"
+	@$(LINK) -lcunit $(LIBRARIES)
+
+$(BUILD)/objects/%.o: %.c
+	@echo "compile $<"
+	@mkdir -p $(@D)
+	@$(COMPILE)
+
+define kernel_rule
+$(BUILD)/objects/%.$(1).o: %.simd.c
+	@echo "compile $$< for $(1)"
+	@mkdir -p $$(@D)
+	@$$(COMPILE) -DTC_KERNEL_ISA=$(1) $$(ISA_FLAGS_$(1))
+endef
+$(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
+
+$(BUILD)/tidy/%.ok: % .clang-tidy
+	@echo "clang-tidy $<"
+	@mkdir -p $(@D)
+	@$(CC) $(TC_CPPFLAGS) $(CPPFLAGS) -MM -MP -MT $@ -MF $(@:.ok=.d) $<
+	@clang-tidy --quiet $< -- $(TC_CPPFLAGS) $(CPPFLAGS) -std=c11 -fopenmp -fno-caret-diagnostics
+	@touch $@
+
+$(BUILD)/linters/ready: tests/linters.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet -r $<
+	@touch $@
+
+# One at a time, so that a peer that will not install is named by the benchmark and no more.
+$(BUILD)/peers/ready: tests/bench/peers.txt
+	$(PYTHON) -m venv $(@D)
+	-xargs -n 1 $(@D)/bin/pip install --quiet < $<
+	@touch $@
+
+-include $(if $(wildcard $(BUILD)),$(shell find $(wildcard $(BUILD)/objects $(BUILD)/tidy) \
+	/dev/null -name '*.d'))

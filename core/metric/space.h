@@ -1,0 +1,39 @@
+/* A finite set of points with the distances between them, however those are given. */
+#ifndef TC_CORE_METRIC_SPACE_H
+#define TC_CORE_METRIC_SPACE_H
+
+#include <stdint.h>
+
+#include "core/array.h"
+
+typedef enum {
+    TC_METRIC_EUCLIDEAN,
+    TC_METRIC_MANHATTAN,
+    TC_METRIC_CHEBYSHEV,
+    TC_METRIC_COSINE,
+    TC_METRIC_ANGULAR
+} tc_metric;
+
+typedef enum { TC_SPACE_POINTS, TC_SPACE_MATRIX, TC_SPACE_SPARSE } tc_space_kind;
+
+/* from < to */
+typedef struct {
+    uint32_t from, to;
+    double length;
+} tc_edge;
+
+/* Starts as {0}. Coordinates are finite. A distance is never negative or NaN; an infinite one, like
+ * an edge that a sparse space does not list, never enters a filtration. */
+typedef struct {
+    tc_space_kind kind;
+    size_t count;
+    tc_array points; /* TC_SPACE_POINTS */
+    tc_metric metric;
+    double *lower;  /* TC_SPACE_MATRIX: d(i, j) for j < i is at i (i - 1) / 2 + j */
+    tc_edge *edges; /* TC_SPACE_SPARSE: each pair at most once, in any order */
+    size_t edge_count;
+} tc_space;
+
+void tc_space_clear(tc_space *space);
+
+#endif

@@ -1,0 +1,141 @@
+#include "core/numbers/format.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef unsigned __int128 uint128;
+
+char *tc_digits_before(char *end, uint64_t value)
+{
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
+    for (; value >= 100; value /= 100)
+        end = memcpy(end - 2, pairs + 2 * (value % 100), 2);
+    end = memcpy(end - 2, pairs + 2 * value, 2);
+    return end + (value < 10);
+}
+
+void tc_format_integer(tc_text *text, int64_t value)
+{
+    char buffer[24], *end = buffer + sizeof buffer;
+    char *first = tc_digits_before(end, value < 0 ? -(uint64_t)value : (uint64_t)value);
+    if (value < 0)
+        *--first = '-';
+    tc_text_add_bytes(text, first, (size_t)(end - first));
+}
+
+void tc_format_digits(tc_text *text, const char *digits, size_t count, int64_t exponent)
+{
+    int64_t whole = (int64_t)count + exponent;
+    if (whole < -4 || (exponent > 0 && whole > 16)) {
+        tc_format_digits(text, digits, count, 1 - (int64_t)count);
+        tc_text_add_char(text, 'e');
+        tc_format_integer(text, whole - 1);
+    } else if (whole <= 0) {
+        tc_text_add_bytes(text, "0.0000", (size_t)(2 - whole));
+        tc_text_add_bytes(text, digits, count);
+    } else if (exponent < 0) {
+        tc_text_add_bytes(text, digits, (size_t)whole);
+        tc_text_add_char(text, '.');
+        tc_text_add_bytes(text, digits + whole, (size_t)-exponent);
+    } else {
+        tc_text_add_bytes(text, digits, count);
+        tc_text_repeat(text, '0', (size_t)exponent);
+    }
+}
+
+typedef struct {
+    uint64_t digits;
+    int exponent;
+} short_decimal;
+
+static short_decimal round_to_digits(double value, int count)
+{
+    char printed[40], *at = printed;
+    snprintf(printed, sizeof printed, "%.*e", count - 1, value);
+    short_decimal result = {0};
+    for (; *at != 'e'; at++)
+        if (isdigit((unsigned char)*at))
+            result.digits = 10 * result.digits + (uint64_t)(*at - '0');
+    result.exponent = (int)strtol(at + 1, NULL, 10) - (count - 1);
+    return result;
+}
+
+static short_decimal shortest_by_trial(double value)
+{
+    for (int count = isnormal(value) ? 15 : 1;; count++) {
+        short_decimal trial = round_to_digits(value, count);
+        char printed[40];
+        snprintf(printed, sizeof printed, "%llue%d", (unsigned long long)trial.digits,
+                 trial.exponent);
+        if (count == 17 || strtod(printed, NULL) == value)
+            return trial;
+    }
+}
+
+/* Ten times as fast as by trial, for values from 1e-13 to 1e14: there the interval that rounds to
+ * `value`, scaled to 18 or 19 digits, is exact in 128 bits, and its ends are not integers. */
+static short_decimal shortest_in_integers(double value)
+{
+    int binary_exponent;
+    uint64_t mantissa = (uint64_t)(frexp(value, &binary_exponent) * 0x1p53);
+    int places = 17 - (int)floor((binary_exponent - 1) * 0.3010299956639812);
+    int shift = 55 - binary_exponent - places;
+    uint128 scale = 1, square = 5;
+    for (int bits = places; bits; bits >>= 1, square *= square)
+        if (bits & 1)
+            scale *= square;
+
+    uint64_t gap_below = mantissa == UINT64_C(1) << 52 ? 1 : 2;
+    uint64_t below = (uint64_t)((4 * mantissa - gap_below) * scale >> shift);
+    uint64_t above = (uint64_t)((4 * mantissa + 2) * scale >> shift);
+    short_decimal result = {(uint64_t)(4 * mantissa * scale >> shift), -places};
+    bool round_up = false;
+    for (; below / 10 < above / 10; below /= 10, above /= 10) {
+        round_up = result.digits % 10 >= 5;
+        result.digits /= 10;
+        result.exponent++;
+    }
+    if (result.digits == below || (round_up && result.digits < above))
+        result.digits++;
+    return result;
+}
+
+/* Writes the sign, and all of a value that has no digits to choose. True if that was all. */
+static bool format_special(tc_text *text, double value)
+{
+    if (value < 0)
+        tc_text_add_char(text, '-');
+    if (isfinite(value) && value != 0)
+        return false;
+    tc_text_add(text, isnan(value) ? "nan" : isinf(value) ? "inf" : "0");
+    return true;
+}
+
+static void format_short(tc_text *text, short_decimal value)
+{
+    for (; value.digits % 10 == 0; value.digits /= 10)
+        value.exponent++;
+    char buffer[24], *end = buffer + sizeof buffer;
+    char *first = tc_digits_before(end, value.digits);
+    tc_format_digits(text, first, (size_t)(end - first), value.exponent);
+}
+
+void tc_format_double(tc_text *text, double value)
+{
+    if (format_special(text, value))
+        return;
+    value = fabs(value);
+    format_short(text, value > 1e-13 && value < 1e14 ? shortest_in_integers(value)
+                                                     : shortest_by_trial(value));
+}
+
+void tc_format_rounded(tc_text *text, double value, int digits)
+{
+    if (!format_special(text, value))
+        format_short(text, round_to_digits(fabs(value), digits));
+}

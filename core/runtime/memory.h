@@ -1,0 +1,17 @@
+/* Allocation that checks its size and reports failure. Release everything with free(). */
+#ifndef TC_CORE_RUNTIME_MEMORY_H
+#define TC_CORE_RUNTIME_MEMORY_H
+
+#include <stdlib.h>
+
+#include "core/runtime/context.h"
+
+/* Zeroed room for `count` items, or NULL with the message set: then return TC_NO_MEMORY. */
+void *tc_allocate(size_t count, size_t item_bytes, tc_context *context);
+
+/* Makes room for `needed` items, growing geometrically. `items` is the address of a pointer of any
+ * type. On failure the old items remain. */
+tc_status tc_reserve(void *items, size_t *capacity, size_t needed, size_t item_bytes,
+                     tc_context *context);
+
+#endif

@@ -1,0 +1,58 @@
+#!/bin/sh
+# Installs the system packages that one use of topocert needs, if any are missing.
+# Usage: install-packages.sh build|test|lint|bench
+set -eu
+
+build="gcc libc6-dev libflint-dev libgsl-dev libmpfr-dev libgmp-dev gnuplot-nox fonts-liberation"
+test="$build libcunit1-dev python3-pytest python3-numpy"
+case "${1:-}" in
+build) wanted=$build ;;
+test) wanted=$test ;;
+lint) wanted="$test clang-format clang-tidy libomp-dev python3-venv texlive-latex-recommended" ;;
+bench) wanted="$build python3-venv time" ;;
+*) echo "usage: $0 build|test|lint|bench" >&2 && exit 2 ;;
+esac
+
+if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian or Ubuntu. If the build fails, install your system's form of:"
+    echo "  $wanted (and Arb, if FLINT is older than 3.0)"
+    exit 0
+fi
+
+installed() { [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]; }
+
+# Arb is a package of its own before FLINT 3.
+arb_is_separate() {
+    version=$(dpkg-query -W -f '${Version}' libflint-dev 2>/dev/null) || true
+    [ -n "$version" ] ||
+        version=$(LC_ALL=C apt-cache policy libflint-dev | sed -n 's/^ *Candidate: \([0-9]\)/\1/p')
+    [ -n "$version" ] && dpkg --compare-versions "$version" lt 3
+}
+
+missing() {
+    for package in $wanted; do
+        # Any build of gnuplot will do, and installing another would remove it.
+        [ "$package" = gnuplot-nox ] && command -v gnuplot >/dev/null && continue
+        installed "$package" || printf ' %s' "$package"
+    done
+    if arb_is_separate && ! installed libflint-arb-dev; then printf ' libflint-arb-dev'; fi
+}
+
+[ -n "$(missing)" ] || exit 0
+
+as_root=
+if [ "$(id -u)" != 0 ]; then
+    if ! command -v sudo >/dev/null; then
+        echo "There is no sudo here. As root, run: apt-get install$(missing)" >&2
+        exit 1
+    fi
+    as_root=sudo
+fi
+
+echo "Missing packages:$(missing)"
+echo "Updating the package lists${as_root:+ with sudo}."
+$as_root apt-get update -qq || echo "Some package lists could not be updated." >&2
+packages=$(missing)
+echo "Installing${as_root:+ with sudo}:$packages"
+# shellcheck disable=SC2086
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages
