@@ -1,0 +1,117 @@
+#include "commands/layer/execute.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+#include "commands/layer/arguments.h"
+
+typedef struct {
+    tc_figure figure;
+    tc_plot_format format;
+    tc_file file;
+} plot;
+
+static tc_status read_common_options(tc_call *call)
+{
+    tc_context *context = call->context;
+    int64_t threads = context->threads, seed = 0;
+    size_t isa = context->isa;
+    TC_TRY(tc_call_integer(&threads, call, "threads", 1, TC_MAX_THREADS));
+    TC_TRY(tc_call_integer(&seed, call, "seed", 0, INT64_MAX));
+    TC_TRY(tc_call_choice(&isa, call, "isa", tc_isa_names));
+    if (isa > tc_best_isa())
+        return tc_fail(context, TC_BAD_INPUT, "--isa: this processor lacks %s", tc_isa_names[isa]);
+    context->threads = (int)threads;
+    context->isa = (tc_isa)isa;
+    call->seed = (uint64_t)seed;
+
+    const char *const only_table[] = {call->command->name, NULL};
+    return tc_call_choice(&call->table, call, "table",
+                          call->command->tables ? call->command->tables : only_table);
+}
+
+static tc_status choose_format(tc_call *call)
+{
+    enum { MOST_FORMATS = 16 };
+    const char *names[MOST_FORMATS + 1] = {"text", "csv", "json", "markdown", "latex"};
+    const char *extensions[MOST_FORMATS] = {"txt", "csv", "json", "md", "tex"};
+    size_t count = TC_FORMAT_COUNT, chosen = TC_FORMAT_TEXT;
+    for (const char *const *own = call->command->own_formats; own && *own; own++, count++)
+        names[count] = extensions[count] = *own;
+
+    const char *path = tc_call_text(call, "output");
+    if (path && *tc_path_extension(path) && !tc_call_has(call, "format")) {
+        while (chosen < count && strcasecmp(tc_path_extension(path), extensions[chosen]) != 0)
+            chosen++;
+        if (chosen == count)
+            return tc_fail(call->context, TC_BAD_INPUT,
+                           "--output: '%s' names no format; end it in .txt, .csv, .json, .md or "
+                           ".tex, or add --format%s",
+                           path, call->command->plots ? ". Figures go to --plot" : "");
+    }
+    TC_TRY(tc_call_choice(&chosen, call, "format", names));
+    if (chosen < TC_FORMAT_COUNT)
+        call->format = (tc_format)chosen;
+    else
+        call->own_format = names[chosen];
+    return TC_OK;
+}
+
+/* Files open before the work starts, so that a bad path costs no time. */
+static tc_status open_files(tc_call *call, plot *picture, int descriptor)
+{
+    const char *table_path = tc_call_text(call, "output"), *plot_path = tc_call_text(call, "plot");
+    if (plot_path) {
+        if (table_path && strcmp(table_path, plot_path) == 0)
+            return tc_fail(call->context, TC_BAD_INPUT, "--output and --plot name the same file");
+        TC_TRY(tc_plot_format_of(&picture->format, plot_path, call->context));
+        TC_TRY(tc_file_open(&picture->file, plot_path, call->context));
+        picture->figure.title = tc_call_text(call, "title");
+        call->figure = &picture->figure;
+    }
+    if (table_path && strcmp(table_path, "-") != 0)
+        return tc_file_open(&call->file, table_path, call->context);
+    tc_file_borrow(&call->file, descriptor, "the output");
+    return TC_OK;
+}
+
+static tc_status run(tc_call *call, plot *picture, const char *const *arguments, int descriptor)
+{
+    TC_TRY(tc_parse_arguments(call, arguments));
+    TC_TRY(read_common_options(call));
+    TC_TRY(choose_format(call));
+    TC_TRY(open_files(call, picture, descriptor));
+
+    tc_status outcome = call->command->run(call);
+    if (outcome != TC_OK && !(call->ended && (outcome == TC_FALSE || outcome == TC_UNDECIDED)))
+        return outcome;
+    /* The table goes first, so that a failed plot does not lose it. */
+    TC_TRY(tc_file_commit(&call->file, call->context));
+    if (call->figure) {
+        TC_TRY(tc_figure_draw(&picture->file, call->figure, picture->format, call->context));
+        TC_TRY(tc_file_commit(&picture->file, call->context));
+    }
+    return outcome;
+}
+
+tc_status tc_execute(const tc_command *command, const char *const *arguments, int descriptor,
+                     tc_context *context)
+{
+    int threads = context->threads;
+    tc_isa isa = context->isa;
+    tc_call call = {.command = command, .context = context};
+    plot picture = {0};
+    tc_figure_init(&picture.figure);
+
+    tc_status status = run(&call, &picture, arguments, descriptor);
+
+    tc_figure_clear(&picture.figure);
+    tc_file_clear(&picture.file);
+    tc_sink_clear(&call.sink);
+    tc_file_clear(&call.file);
+    free(call.settings);
+    free(call.operands);
+    context->threads = threads;
+    context->isa = isa;
+    return status;
+}

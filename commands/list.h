@@ -1,0 +1,15 @@
+/* Every command, in the order of the help. Row `name` is the tc_command tc_name_command. */
+#ifndef TC_COMMANDS_LIST_H
+#define TC_COMMANDS_LIST_H
+
+#include "commands/layer/command.h"
+
+/* clang-format off */
+#define TC_COMMANDS(ROW) \
+    /* the end */
+/* clang-format on */
+
+#define TC_DECLARE_COMMAND(name) extern const tc_command tc_##name##_command;
+TC_COMMANDS(TC_DECLARE_COMMAND)
+
+#endif

@@ -1,0 +1,100 @@
+/* The program: signals, the terminal, and one call to the library. */
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "commands/run.h"
+#include "core/output/escape.h"
+
+static tc_context context;
+static volatile sig_atomic_t caught_signal;
+
+typedef struct {
+    char task[80];
+    double started, task_started, last_shown, last_fraction;
+    bool visible;
+} progress_line;
+
+static void erase_progress(progress_line *line)
+{
+    if (line->visible)
+        fputs("\r\033[K", stderr);
+    line->visible = false;
+}
+
+static void show_progress(void *user, const char *task, double fraction)
+{
+    progress_line *line = user;
+    double now = tc_seconds();
+    if (strncmp(task, line->task, sizeof line->task - 1) != 0 || fraction < line->last_fraction) {
+        snprintf(line->task, sizeof line->task, "%s", task);
+        line->task_started = now;
+    }
+    line->last_fraction = fraction;
+    if (fraction >= 1)
+        erase_progress(line);
+    if (fraction >= 1 || now - line->started < 1 || now - line->last_shown < 0.2)
+        return;
+
+    fprintf(stderr, "\r\033[K%s: %.0f%%", task, 100 * fraction);
+    double spent = now - line->task_started;
+    if (fraction > 0 && spent > 0.5) {
+        double left = spent * (1 - fraction) / fraction;
+        fprintf(stderr, ", %.0f %s left", left < 120 ? left + 0.5 : left / 60,
+                left < 120 ? "s" : "min");
+    }
+    /* Back to the margin, so that rows printed meanwhile write over the line. */
+    fputc('\r', stderr);
+    line->last_shown = now;
+    line->visible = true;
+}
+
+static void show_message(void *user, const char *message)
+{
+    tc_text line = {0};
+    tc_escape_line(&line, message);
+    erase_progress(user);
+    fprintf(stderr, "topocert: %s\n", line.failed ? message : tc_text_string(&line));
+    tc_text_clear(&line);
+}
+
+static void on_interrupt(int number)
+{
+    caught_signal = number;
+    tc_cancel(&context); // NOLINT(bugprone-signal-handler): it stores one lock-free atomic
+}
+
+/* The first interrupt asks the work to stop and tidy up; a second ends the process at once. */
+static void handle_signals(void)
+{
+    const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < TC_COUNT(interrupts); i++) {
+        struct sigaction old, action = {.sa_handler = on_interrupt, .sa_flags = SA_RESETHAND};
+        if (sigaction(interrupts[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            sigaction(interrupts[i], &action, NULL);
+    }
+    /* These become errors from write, which have a message. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+int main(int count, char **arguments)
+{
+    static progress_line line;
+    line.started = tc_seconds();
+    tc_context_init(&context);
+    context.listener =
+        (tc_listener){isatty(STDERR_FILENO) ? show_progress : NULL, show_message, &line};
+    handle_signals();
+
+    tc_status status =
+        tc_run((const char *const *)arguments + (count > 0), STDOUT_FILENO, &context);
+    erase_progress(&line);
+    if (status != TC_OK)
+        show_message(&line, context.message);
+    /* Dying of the signal tells a calling shell to stop its loop too. */
+    if (caught_signal)
+        raise(caught_signal);
+    return tc_exit_code(status);
+}

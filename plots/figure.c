@@ -1,0 +1,57 @@
+#include "plots/figure.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "core/runtime/memory.h"
+
+void tc_figure_init(tc_figure *figure)
+{
+    tc_plot_axis automatic = {.least = NAN, .greatest = NAN, .infinity_at = NAN};
+    *figure = (tc_figure){.x = automatic, .y = automatic, .z = automatic};
+}
+
+void tc_figure_clear(tc_figure *figure)
+{
+    for (size_t i = 0; i < figure->count; i++)
+        free(figure->series[i].points);
+    free(figure->series);
+    *figure = (tc_figure){0};
+}
+
+void tc_set_label(char label[TC_PLOT_LABEL_BYTES], const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(label, TC_PLOT_LABEL_BYTES, format, arguments);
+    va_end(arguments);
+}
+
+static bool make_room(tc_figure *figure, void *items, size_t *capacity, size_t count, size_t bytes)
+{
+    if (!figure->failed && count == *capacity)
+        figure->failed = tc_reserve(items, capacity, count + 1, bytes, &(tc_context){0}) != TC_OK;
+    return !figure->failed;
+}
+
+tc_series *tc_figure_add_series(tc_figure *figure, tc_series_kind kind, int style)
+{
+    if (!make_room(figure, &figure->series, &figure->capacity, figure->count, sizeof(tc_series)))
+        return &figure->spare;
+    tc_series *series = &figure->series[figure->count++];
+    *series = (tc_series){.kind = kind, .colour = style, .pattern = style, .weight = 1};
+    return series;
+}
+
+void tc_figure_add_height(tc_figure *figure, double x, double y, double z)
+{
+    tc_series *series = figure->failed ? &figure->spare : &figure->series[figure->count - 1];
+    if (make_room(figure, &series->points, &series->capacity, series->count, sizeof(tc_point)))
+        series->points[series->count++] = (tc_point){x, y, z};
+}
+
+void tc_figure_add_point(tc_figure *figure, double x, double y)
+{
+    tc_figure_add_height(figure, x, y, 0);
+}
