@@ -36,4 +36,14 @@ typedef struct {
 
 void tc_space_clear(tc_space *space);
 
+/* Where d(i, j) is in `lower`, for j < i. */
+static inline size_t tc_lower_index(size_t i, size_t j)
+{
+    return i * (i - 1) / 2 + j;
+}
+
+/* A space of the same kind, whose point k is point indices[k]. The indices are distinct. */
+tc_status tc_subspace(tc_space *subspace, const tc_space *space, const uint32_t *indices,
+                      size_t count, tc_context *context);
+
 #endif
