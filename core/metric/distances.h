@@ -44,6 +44,18 @@ typedef struct {
     size_t first, count;
 } tc_span;
 
+/* `total` items cut into spans of `size`, of which the last may be shorter. */
+static inline size_t tc_span_count(size_t size, size_t total)
+{
+    return (total + size - 1) / size;
+}
+
+static inline tc_span tc_nth_span(size_t index, size_t size, size_t total)
+{
+    size_t first = index * size;
+    return (tc_span){first, total - first < size ? total - first : size};
+}
+
 /* block[r * stride + c] is the distance from point rows.first + r of `from` to point
  * columns.first + c of `to`. The two are the same, or clouds of one metric and dimension. Runs on
  * the calling thread. In high dimension, several rows at once are much faster than one by one. */

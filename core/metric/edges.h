@@ -30,6 +30,9 @@ static inline bool tc_edge_precedes(tc_edge a, tc_edge b)
 /* Into that order. */
 tc_status tc_sort_edges(tc_edge *edges, size_t count, tc_context *context);
 
+/* Keeps, sorted, the minimum spanning forest of finite edges among `points` points. */
+tc_status tc_keep_spanning_forest(tc_edge_list *list, size_t points, tc_context *context);
+
 /* Fills an empty list with every finite edge of length at most `threshold`, in an order that is
  * arbitrary but does not depend on the threads or the instruction set. Clouds go through a k-d
  * tree. Past `most` edges it stops with TC_LIMIT. After a failure the list is empty. */

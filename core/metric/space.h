@@ -42,6 +42,12 @@ static inline size_t tc_lower_index(size_t i, size_t j)
     return i * (i - 1) / 2 + j;
 }
 
+/* d(i, j) for any i and j. */
+static inline double tc_lower_entry(const double *lower, size_t i, size_t j)
+{
+    return i == j ? 0 : lower[j < i ? tc_lower_index(i, j) : tc_lower_index(j, i)];
+}
+
 /* A space of the same kind, whose point k is point indices[k]. The indices are distinct. */
 tc_status tc_subspace(tc_space *subspace, const tc_space *space, const uint32_t *indices,
                       size_t count, tc_context *context);

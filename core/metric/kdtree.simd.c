@@ -1,0 +1,294 @@
+/* Searches compare measures, with a margin, and compute the distance of each pair that passes. The
+ * measure to a box is never above that to a point in it, since rounding is monotone. */
+#include "core/metric/kdtree.h"
+
+#include "core/metric/measure.h"
+#include "core/runtime/memory.h"
+
+enum { LANES = TC_DOUBLE_LANES, PARTS = TC_PANEL / LANES, AT_ONCE = LANES / 2, DEPTH = 34 };
+
+/* A number for each query. */
+typedef union {
+    tc_vd parts[PARTS];
+    double lanes[TC_PANEL];
+} packet;
+
+/* No pair within `length` has a greater measure. */
+static inline double reach_of(const tc_kd_tree *tree, double length)
+{
+    if (length < 0)
+        return -1;
+    double chord = length * tree->scale;
+    switch (tree->points.metric) {
+    case TC_METRIC_COSINE:
+        return length < 2 ? 2 * length + TC_LEAST_SAFE_SQUARE : INFINITY;
+    case TC_METRIC_ANGULAR:
+        chord = length < 2.6 ? 2 * sin(length / 2) : INFINITY;
+        break;
+    case TC_METRIC_EUCLIDEAN:
+        if (length < 0x1p-1000) /* a subnormal distance is rounded coarsely */
+            chord = (length + 0x1p-1074) * tree->scale;
+        break;
+    default:
+        return length;
+    }
+    return chord * chord * (1 + 0x1p-40) + TC_LEAST_SAFE_SQUARE;
+}
+
+TC_INLINE unsigned lanes_up_to(const packet *measures, const packet *bounds)
+{
+    unsigned lanes = 0;
+#pragma GCC unroll 4
+    for (int part = 0; part < PARTS; part++)
+        lanes |= tc_vl_bits(measures->parts[part] <= bounds->parts[part]) << part * LANES;
+    return lanes;
+}
+
+TC_INLINE packet measure_box(const tc_kd_tree *tree, tc_metric norm, const double *queries,
+                             size_t node)
+{
+    size_t dimension = tree->points.dimension;
+    const double *box = tree->boxes + 2 * node * dimension;
+    packet measures = {0};
+    for (size_t k = 0; k < dimension; k++)
+#pragma GCC unroll 4
+        for (int part = 0; part < PARTS; part++) {
+            tc_vd query = tc_vd_load(queries + k * TC_PANEL + part * LANES);
+            tc_vd gap = query - tc_vd_min(tc_vd_max(query, tc_vd_all(box[2 * k])),
+                                          tc_vd_all(box[2 * k + 1]));
+            measures.parts[part] = tc_accumulate(
+                norm, measures.parts[part], norm == TC_METRIC_EUCLIDEAN ? gap * tree->scale : gap);
+        }
+    return measures;
+}
+
+/* To AT_ONCE points, whose sums do not wait for each other. */
+TC_INLINE void measure_points(packet measures[AT_ONCE], const tc_kd_tree *tree, tc_metric norm,
+                              const double *queries, size_t place)
+{
+    const double *points = tc_panel_point(&tree->points, place);
+    tc_vd sums[AT_ONCE][PARTS] = {0};
+    for (size_t k = 0; k < tree->points.dimension * TC_PANEL; k += TC_PANEL)
+#pragma GCC unroll 4
+        for (int j = 0; j < AT_ONCE; j++)
+#pragma GCC unroll 4
+            for (int part = 0; part < PARTS; part++) {
+                tc_vd gap = tc_vd_load(queries + k + part * LANES) - points[k + j];
+                sums[j][part] = tc_accumulate(
+                    norm, sums[j][part], norm == TC_METRIC_EUCLIDEAN ? gap * tree->scale : gap);
+            }
+#pragma GCC unroll 4
+    for (int j = 0; j < AT_ONCE; j++)
+#pragma GCC unroll 4
+        for (int part = 0; part < PARTS; part++)
+            measures[j].parts[part] = sums[j][part];
+}
+
+static inline double distance_to(const tc_kd_tree *tree, const double *query, size_t place,
+                                 double measure)
+{
+    return tc_finish_distance(tree->points.metric, tree->scale == 1 ? measure : NAN, query,
+                              tc_panel_point(&tree->points, place), tree->points.dimension);
+}
+
+/* Calls function(norm, ...) with a constant. The cosine stands for squares that need no scale. */
+#define WITH_NORM(tree, function, ...)                                                             \
+    ((tree)->points.metric == TC_METRIC_MANHATTAN   ? function(TC_METRIC_MANHATTAN, __VA_ARGS__)   \
+     : (tree)->points.metric == TC_METRIC_CHEBYSHEV ? function(TC_METRIC_CHEBYSHEV, __VA_ARGS__)   \
+     : (tree)->scale != 1                           ? function(TC_METRIC_EUCLIDEAN, __VA_ARGS__)   \
+                                                    : function(TC_METRIC_COSINE, __VA_ARGS__))
+
+/* ---- Nearest points ---- */
+
+typedef struct {
+    packet reach;   /* a greater measure is farther than the best so far */
+    packet tie;     /* from this measure on, nothing is nearer */
+    packet indices; /* of the best so far */
+    packet labels;
+} best;
+
+/* Whether every measure from this one up gives at least its distance. */
+static inline bool is_monotone_from(const tc_kd_tree *tree, double measure)
+{
+    switch (tree->points.metric) {
+    case TC_METRIC_EUCLIDEAN:
+        return tc_is_safe_square(measure);
+    case TC_METRIC_ANGULAR:
+        return tc_is_safe_square(measure) && measure < TC_WIDE_CHORD_SQUARE - 0.25;
+    default:
+        return true;
+    }
+}
+
+static inline void offer(tc_kd_search *search, best *found, const tc_kd_tree *tree, int lane,
+                         size_t place, double measure)
+{
+    double length = distance_to(tree, search->queries + lane, place, measure);
+    double index = tree->indices[place];
+    if (length > search->lengths[lane] ||
+        (length == search->lengths[lane] && index > found->indices.lanes[lane]))
+        return;
+    search->lengths[lane] = length;
+    search->places[lane] = (uint32_t)place;
+    found->indices.lanes[lane] = index;
+    found->reach.lanes[lane] = length < search->near_enough ? -1 : reach_of(tree, length);
+    found->tie.lanes[lane] = length == 0 ? 0 : is_monotone_from(tree, measure) ? measure : NAN;
+}
+
+/* The lanes in which something at this measure, index and label could beat the best so far. */
+TC_INLINE unsigned hopeful(const best *found, const packet *measures, uint32_t index,
+                           const uint32_t *labels, size_t at)
+{
+    unsigned lanes = lanes_up_to(measures, &found->reach), beaten = 0;
+    if (!lanes)
+        return 0;
+    double label = labels ? (double)labels[at] : NAN;
+#pragma GCC unroll 4
+    for (int part = 0; part < PARTS; part++)
+        beaten |= ((tc_vl_bits(measures->parts[part] >= found->tie.parts[part]) &
+                    tc_vl_bits(found->indices.parts[part] < (double)index)) |
+                   tc_vl_bits(found->labels.parts[part] == label))
+                  << part * LANES;
+    return lanes & ~beaten;
+}
+
+TC_INLINE void search_leaf(tc_metric norm, tc_kd_search *search, best *found,
+                           const tc_kd_tree *tree, tc_kd_node leaf)
+{
+    size_t end = leaf.first + leaf.count;
+    search->points_tried += leaf.count;
+    for (size_t first = leaf.first; first < end; first += AT_ONCE) {
+        packet measures[AT_ONCE];
+        measure_points(measures, tree, norm, search->queries, first);
+        for (size_t j = 0, place = first; j < AT_ONCE && place < end; j++, place++) {
+            unsigned lanes =
+                hopeful(found, &measures[j], tree->indices[place], search->point_labels, place);
+            for (; lanes; lanes &= lanes - 1) {
+                int lane = __builtin_ctz(lanes);
+                offer(search, found, tree, lane, place, measures[j].lanes[lane]);
+            }
+        }
+    }
+}
+
+TC_INLINE void search_tree(tc_metric norm, tc_kd_search *search, best *found,
+                           const tc_kd_tree *tree)
+{
+    packet measures[DEPTH];
+    size_t stack[DEPTH], height = 1;
+    stack[0] = 0;
+    measures[0] = measure_box(tree, norm, search->queries, 0);
+    while (height > 0) {
+        size_t node = stack[--height];
+        unsigned lanes =
+            hopeful(found, &measures[height], tree->nodes[node].lowest, search->node_labels, node);
+        if (!lanes)
+            continue;
+        if (node >= tree->first_leaf) {
+            search_leaf(norm, search, found, tree, tree->nodes[node]);
+            continue;
+        }
+        size_t left = 2 * node + 1, right = left + 1;
+        packet to_left = measure_box(tree, norm, search->queries, left);
+        packet to_right = measure_box(tree, norm, search->queries, right);
+        int votes = __builtin_popcount(lanes & lanes_up_to(&to_left, &to_right)) -
+                    __builtin_popcount(lanes & lanes_up_to(&to_right, &to_left));
+        size_t left_on_top =
+            votes ? votes > 0 : tree->nodes[left].lowest < tree->nodes[right].lowest;
+        stack[height + left_on_top] = left;
+        measures[height + left_on_top] = to_left;
+        stack[height + 1 - left_on_top] = right;
+        measures[height + 1 - left_on_top] = to_right;
+        height += 2;
+    }
+}
+
+static void nearest(tc_kd_search *search, const tc_kd_tree *tree)
+{
+    best found;
+    for (int lane = 0; lane < TC_PANEL; lane++) {
+        search->places[lane] = TC_NO_POINT;
+        found.reach.lanes[lane] = reach_of(tree, search->lengths[lane]);
+        found.tie.lanes[lane] = NAN;
+        found.indices.lanes[lane] = INFINITY;
+        found.labels.lanes[lane] = search->labels[lane];
+    }
+    search->points_tried = 0;
+    WITH_NORM(tree, search_tree, search, &found, tree);
+}
+
+/* ---- Points within a threshold ---- */
+
+typedef struct {
+    const tc_kd_tree *tree;
+    const double *queries;
+    tc_span places; /* of the queries */
+    double threshold;
+    packet reach;
+} ball;
+
+TC_INLINE tc_status gather_leaf(tc_metric norm, tc_edge_list *list, const ball *self,
+                                tc_kd_node leaf, tc_context *context)
+{
+    const tc_kd_tree *tree = self->tree;
+    TC_TRY(tc_reserve(&list->edges, &list->capacity, list->count + (size_t)TC_PANEL * leaf.count,
+                      sizeof *list->edges, context));
+    size_t end = leaf.first + leaf.count;
+    for (size_t first = leaf.first; first < end; first += AT_ONCE) {
+        packet measures[AT_ONCE];
+        measure_points(measures, tree, norm, self->queries, first);
+        uint32_t pairs = 0;
+#pragma GCC unroll 4
+        for (int j = 0; j < AT_ONCE; j++)
+            pairs |= lanes_up_to(&measures[j], &self->reach) << j * TC_PANEL;
+        for (; pairs; pairs &= pairs - 1) {
+            size_t j = (size_t)__builtin_ctz(pairs) / TC_PANEL;
+            size_t lane = (size_t)__builtin_ctz(pairs) % TC_PANEL;
+            size_t own = self->places.first + lane, other = first + j;
+            if (other >= own)
+                continue;
+            double length = distance_to(tree, self->queries + lane, other, measures[j].lanes[lane]);
+            list->edges[list->count] =
+                tc_edge_between(tree->indices[own], tree->indices[other], length);
+            list->count += length <= self->threshold;
+        }
+    }
+    return TC_OK;
+}
+
+TC_INLINE tc_status gather(tc_metric norm, tc_edge_list *list, const ball *self,
+                           tc_context *context)
+{
+    const tc_kd_tree *tree = self->tree;
+    size_t stack[DEPTH], height = 1;
+    stack[0] = 0;
+    while (height > 0) {
+        size_t node = stack[--height];
+        if (tree->nodes[node].first > self->places.first)
+            break;
+        packet measures = measure_box(tree, norm, self->queries, node);
+        if (!lanes_up_to(&measures, &self->reach))
+            continue;
+        if (node >= tree->first_leaf) {
+            TC_TRY(gather_leaf(norm, list, self, tree->nodes[node], context));
+        } else {
+            stack[height++] = 2 * node + 2;
+            stack[height++] = 2 * node + 1;
+        }
+    }
+    return TC_OK;
+}
+
+static tc_status within(tc_edge_list *list, const tc_kd_tree *tree, size_t panel, double threshold,
+                        tc_context *context)
+{
+    ball self = {.tree = tree,
+                 .queries = tc_kd_panel(tree, panel),
+                 .places = tc_nth_span(panel, TC_PANEL, tree->points.count),
+                 .threshold = threshold};
+    for (size_t lane = 0; lane < TC_PANEL; lane++)
+        self.reach.lanes[lane] = lane < self.places.count ? reach_of(tree, threshold) : -1;
+    return WITH_NORM(tree, gather, list, &self, context);
+}
+
+const tc_kd_kernels TC_KERNEL(tc_kd) = {nearest, within};
