@@ -1,0 +1,19 @@
+/* The Hausdorff distance between two clouds. */
+#ifndef TC_PERSISTENCE_DISTANCE_HAUSDORFF_H
+#define TC_PERSISTENCE_DISTANCE_HAUSDORFF_H
+
+#include "core/metric/kdtree.h"
+
+/* The point of one cloud that is farthest from the other, and its nearest point there. Among equals
+ * each has the lowest index. */
+typedef struct {
+    uint32_t farthest, nearest;
+    double distance;
+} tc_farthest_point;
+
+/* The trees have one metric and dimension. The Hausdorff distance is the greater of the results in
+ * the two directions. */
+tc_status tc_directed_hausdorff(tc_farthest_point *result, const tc_kd_tree *from,
+                                const tc_kd_tree *to, tc_context *context);
+
+#endif
