@@ -74,8 +74,8 @@ void tc_decimal_round_rational(tc_decimal *decimal, const fmpq_t value, slong fi
     shorten(decimal, figures, rounding);
 }
 
-/* Rounds one end of a ball outwards. */
-static void round_end(tc_decimal *decimal, const arb_t ball, slong figures, tc_rounding rounding)
+void tc_decimal_round_ball(tc_decimal *decimal, const arb_t ball, slong figures,
+                           tc_rounding rounding)
 {
     bool up = rounding == TC_ROUND_UP;
     slong precision = FLINT_MAX(arb_bits(ball), tc_bits_for_digits(figures)) + 64;
@@ -137,8 +137,8 @@ void tc_enclosure_set_rational(tc_enclosure *enclosure, const fmpq_t value, slon
 
 void tc_enclosure_set_ball(tc_enclosure *enclosure, const arb_t ball, slong digits)
 {
-    round_end(&enclosure->lower, ball, digits + 1, TC_ROUND_DOWN);
-    round_end(&enclosure->upper, ball, digits + 1, TC_ROUND_UP);
+    tc_decimal_round_ball(&enclosure->lower, ball, digits + 1, TC_ROUND_DOWN);
+    tc_decimal_round_ball(&enclosure->upper, ball, digits + 1, TC_ROUND_UP);
 }
 
 int tc_enclosure_steps(const tc_enclosure *enclosure, slong digits)

@@ -1,0 +1,130 @@
+#include "bounds/psi/solve.h"
+
+#include "bounds/psi/ball.h"
+#include "bounds/psi/exact.h"
+#include "bounds/psi/value.h"
+
+enum { FIRST_BITS = 40, MOST_TIE_BITS = 1 << 12 };
+
+tc_status tc_mass_reaches(bool *reaches, const tc_case *at, tc_context *context)
+{
+    *reaches = fmpq_cmp(at->q, at->p) <= 0;
+    if (*reaches || at->b == 1 || fmpq_is_zero(at->p))
+        return TC_OK;
+    /* From here Ψ falls strictly in q. */
+    int sign;
+    TC_TRY(tc_psi_compare(&sign, at, FIRST_BITS, context));
+    *reaches = sign >= 0;
+    return TC_OK;
+}
+
+typedef tc_status predicate(bool *holds, const tc_case *at, tc_context *context);
+
+/* Sets *varied, a field of `at`, to the least value from there to `last` at which a predicate that
+ * changes once is `wanted`; or to last + 1. Strides double first, since small values cost least. */
+static tc_status find_first(ulong *varied, ulong last, predicate *test, bool wanted,
+                            const tc_case *at, tc_context *context)
+{
+    ulong low = *varied, high = last + 1;
+    for (ulong stride = 1; low < high; stride *= 2) {
+        bool holds;
+        *varied = low + FLINT_MIN(stride - 1, (high - low) / 2);
+        TC_TRY(test(&holds, at, context));
+        if (holds == wanted)
+            high = *varied;
+        else
+            low = *varied + 1;
+    }
+    *varied = low;
+    return TC_OK;
+}
+
+tc_status tc_least_l(ulong *l, const tc_case *at, tc_context *context)
+{
+    tc_case trial = *at;
+    ulong last = FLINT_MAX(at->b - 1, 1);
+    trial.l = 1;
+    TC_TRY(find_first(&trial.l, last, tc_mass_reaches, true, &trial, context));
+    *l = trial.l <= last ? trial.l : 0;
+    return TC_OK;
+}
+
+/* The sign of Ψ(b + 1) - Ψ(b), or 0 if the balls overlap. On a plateau near 1, the complements
+ * differ when the values do not seem to. */
+static int compare_with_next(const tc_case *at, const tc_case *next, slong precision)
+{
+    arb_t before, after;
+    arb_init(before);
+    arb_init(after);
+    int sign = 0;
+    for (tc_psi_form form = TC_PSI; form <= TC_PSI_COMPLEMENT && sign == 0; form++) {
+        tc_psi_ball(before, form, at, precision);
+        tc_psi_ball(after, form, next, precision);
+        arb_sub(after, after, before, precision);
+        sign = form == TC_PSI ? arb_sgn_nonzero(after) : -arb_sgn_nonzero(after);
+    }
+    arb_clear(before);
+    arb_clear(after);
+    return sign;
+}
+
+static tc_status rises_with_b(bool *rises, const tc_case *at, tc_context *context)
+{
+    tc_case next = *at;
+    next.b++;
+    slong most = MOST_TIE_BITS + (slong)(fmpq_height_bits(at->p) + fmpq_height_bits(at->q));
+    for (slong precision = FIRST_BITS; precision < 2 * most; precision *= 4) {
+        TC_TRY(tc_check_cancelled(context));
+        int sign = compare_with_next(at, &next, precision);
+        *rises = sign > 0;
+        if (sign != 0)
+            return TC_OK;
+    }
+    fmpq_t before, after;
+    fmpq_init(before);
+    fmpq_init(after);
+    tc_status status = tc_psi_exact(after, TC_PSI, &next, context);
+    if (status == TC_OK)
+        status = tc_psi_exact(before, TC_PSI, at, context);
+    *rises = fmpq_cmp(after, before) > 0;
+    fmpq_clear(before);
+    fmpq_clear(after);
+    return status;
+}
+
+/* Ψ is log-concave in b, as docs/certificates.md proves: it rises to a peak, then falls. So once b
+ * reaches q or is past the peak, it stays so. */
+static tc_status reaches_or_is_past_peak(bool *holds, const tc_case *at, tc_context *context)
+{
+    bool rises = true;
+    TC_TRY(tc_mass_reaches(holds, at, context));
+    if (!*holds)
+        TC_TRY(rises_with_b(&rises, at, context));
+    *holds |= !rises;
+    return TC_OK;
+}
+
+tc_status tc_range_of_b(tc_b_range *range, const tc_case *at, tc_context *context)
+{
+    *range = (tc_b_range){0};
+    bool reached = fmpq_cmp(at->q, at->p) <= 0;
+    if (reached || (fmpq_is_one(at->c) && !fmpq_is_zero(at->p))) {
+        *range = (tc_b_range){reached ? 1 : 2, UWORD_MAX, false};
+        return TC_OK;
+    }
+    if (fmpq_is_zero(at->p) || fmpq_is_one(at->q) || fmpq_is_zero(at->c))
+        return TC_OK;
+
+    tc_case trial = *at;
+    trial.b = 2;
+    TC_TRY(find_first(&trial.b, TC_MAX_B, reaches_or_is_past_peak, true, &trial, context));
+    range->may_start_later = trial.b > TC_MAX_B;
+    if (!range->may_start_later)
+        TC_TRY(tc_mass_reaches(&reached, &trial, context));
+    if (!reached)
+        return TC_OK;
+    range->least = trial.b;
+    TC_TRY(find_first(&trial.b, TC_MAX_B, tc_mass_reaches, false, &trial, context));
+    range->greatest = trial.b - 1;
+    return TC_OK;
+}
