@@ -35,7 +35,7 @@ has_library = $(filter /%,$(shell $(CC) -print-file-name=lib$(1).so))
 FLINT_MAJOR = $(lastword $(shell echo __FLINT_VERSION | \
 	$(CC) $(CPPFLAGS) -include flint/flint.h -E -P -x c -))
 ARB = $(if $(filter 2,$(FLINT_MAJOR)),$(if $(call has_library,flint-arb),-lflint-arb,-larb))
-LIBRARIES = $(ARB) -lflint -lmpfr -lgmp -lgsl -lgslcblas -lm $(LDLIBS)
+LIBRARIES = $(ARB) -lflint -lmpfr -lgmp -lgsl -lgslcblas -ljansson -lminizip -lz -lm $(LDLIBS)
 
 # Every *.simd.c is compiled once for each instruction set; core/runtime/isa.h picks at run time.
 ISAS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)

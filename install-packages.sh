@@ -4,6 +4,7 @@
 set -eu
 
 build="gcc libc6-dev libflint-dev libgsl-dev libmpfr-dev libgmp-dev gnuplot-nox fonts-liberation"
+build="$build zlib1g-dev libminizip-dev libjansson-dev"
 test="$build libcunit1-dev python3-pytest python3-numpy"
 case "${1:-}" in
 build) wanted=$build ;;

@@ -1,0 +1,239 @@
+#include <jansson.h>
+#include <math.h>
+
+#include "core/input/grid.h"
+#include "core/input/source.h"
+
+#define RIPSER_HEADING "persistence intervals in dim"
+
+/* The places of a bar's parts among the values. */
+typedef struct {
+    size_t dim, birth, death;
+} bar_places;
+
+static bool is_dimension(double value)
+{
+    return value >= 0 && value <= TC_MAX_DIAGRAM_DIM && value == floor(value);
+}
+
+static tc_status bad_dimension(double value, tc_context *context)
+{
+    return tc_fail(context, TC_BAD_INPUT, "a dimension is a whole number from 0 to %d, not %g",
+                   TC_MAX_DIAGRAM_DIM, value);
+}
+
+/* ---- Ripser's text ---- */
+
+static tc_field trimmed(const char *start, const char *end)
+{
+    tc_field field;
+    tc_next_field(&field, &(tc_fields){start, end, {'\n', '.'}});
+    return field;
+}
+
+/* " [0.5,1.5)" or " [0, )", perhaps followed by a representative. */
+static tc_status parse_interval(tc_bar *bar, tc_field line, tc_context *context)
+{
+    const char *comma = memchr(line.start, ',', tc_field_length(line));
+    const char *close = comma ? memchr(comma, ')', (size_t)(line.end - comma)) : NULL;
+    if (*line.start != '[' || !close)
+        return tc_fail(context, TC_BAD_INPUT, "'%.*s' is not an interval", TC_SHOW_FIELD(line));
+    tc_field death = trimmed(comma + 1, close);
+    bar->death = INFINITY;
+    TC_TRY(tc_field_number(&bar->birth, trimmed(line.start + 1, comma), '.', context));
+    return death.start == death.end ? TC_OK : tc_field_number(&bar->death, death, '.', context);
+}
+
+/* Lines before the first heading describe the input. */
+static tc_status parse_ripser_line(tc_diagram *diagram, double *dim, tc_field line,
+                                   tc_context *context)
+{
+    if (strncmp(line.start, RIPSER_HEADING, strlen(RIPSER_HEADING)) == 0) {
+        const char *end = line.end - (line.end[-1] == ':');
+        TC_TRY(
+            tc_field_number(dim, trimmed(line.start + strlen(RIPSER_HEADING), end), '.', context));
+        return is_dimension(*dim) ? TC_OK : bad_dimension(*dim, context);
+    }
+    if (*dim < 0 && *line.start != '[')
+        return TC_OK;
+    if (*dim < 0)
+        return tc_fail(context, TC_BAD_INPUT, "an interval comes before any dimension");
+    tc_bar bar = {.dim = (int)*dim};
+    TC_TRY(parse_interval(&bar, line, context));
+    return tc_diagram_add(diagram, bar, context);
+}
+
+static tc_status read_ripser(tc_diagram *diagram, const char *text, tc_context *context)
+{
+    tc_lines lines = {text, 1};
+    double dim = -1;
+    for (tc_record record; tc_next_record(&record, &lines);) {
+        TC_TRY(tc_check_cancelled(context));
+        tc_status status =
+            parse_ripser_line(diagram, &dim, trimmed(record.start, record.end), context);
+        if (status != TC_OK) {
+            tc_locate_message(context, "line %zu", record.line);
+            return status;
+        }
+    }
+    return TC_OK;
+}
+
+static bool is_ripser_text(const char *text)
+{
+    const char *heading = strstr(text, RIPSER_HEADING);
+    return heading && (heading == text || heading[-1] == '\n');
+}
+
+/* ---- JSON: an array of objects, with infinity as a string ---- */
+
+static tc_status member(double *value, const json_t *object, const char *key, tc_context *context)
+{
+    const json_t *found = json_object_get(object, key);
+    const char *text = json_string_value(found);
+    *value = json_number_value(found);
+    if (text)
+        return tc_field_number(value, trimmed(text, text + strlen(text)), '.', context);
+    return json_is_number(found) ? TC_OK
+                                 : tc_fail(context, TC_BAD_INPUT, "\"%s\" is missing or null", key);
+}
+
+static tc_status add_object(tc_diagram *diagram, bool has_dimensions, const json_t *object,
+                            tc_context *context)
+{
+    double dim = 0, birth, death;
+    if (has_dimensions || json_object_get(object, "dim"))
+        TC_TRY(member(&dim, object, "dim", context));
+    if (!is_dimension(dim))
+        return bad_dimension(dim, context);
+    TC_TRY(member(&birth, object, "birth", context));
+    TC_TRY(member(&death, object, "death", context));
+    return tc_diagram_add(diagram, (tc_bar){(int)dim, birth, death}, context);
+}
+
+static tc_status read_json(tc_diagram *diagram, bool *has_dimensions, const tc_text *text,
+                           tc_context *context)
+{
+    json_error_t error;
+    json_t *bars = json_loadb(text->bytes, text->length,
+                              JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &error);
+    if (!bars)
+        return tc_fail(context, TC_BAD_INPUT, "line %d, column %d: this is not valid JSON: %s",
+                       error.line, error.column, error.text);
+    tc_status status = TC_OK;
+    if (!json_is_array(bars))
+        status = tc_fail(context, TC_BAD_INPUT, "a diagram in JSON is an array of objects");
+    *has_dimensions = false;
+    for (size_t i = 0; i < json_array_size(bars); i++)
+        *has_dimensions |= json_object_get(json_array_get(bars, i), "dim") != NULL;
+    for (size_t i = 0; status == TC_OK && i < json_array_size(bars); i++) {
+        status = add_object(diagram, *has_dimensions, json_array_get(bars, i), context);
+        if (status != TC_OK)
+            tc_locate_message(context, "bar %zu", i + 1);
+    }
+    json_decref(bars);
+    return status;
+}
+
+/* ---- Tables ---- */
+
+static size_t select_named(tc_grid *grid, const char *const *names)
+{
+    size_t column = tc_find_column(&grid->headings, names);
+    return column == TC_NO_COLUMN ? column
+                                  : (grid->selection.place[column] = grid->selection.count++);
+}
+
+static tc_status select_parts(bar_places *places, tc_grid *grid, tc_context *context)
+{
+    static const char *const births[] = {"birth", "births", NULL};
+    static const char *const deaths[] = {"death", "deaths", NULL};
+    static const char *const dims[] = {"dim", "dimension", "degree", "homology_dimension",
+                                       "H",   NULL};
+    size_t count = grid->selection.count;
+    if (tc_find_column(&grid->headings, births) != TC_NO_COLUMN &&
+        tc_find_column(&grid->headings, deaths) != TC_NO_COLUMN) {
+        tc_selection_clear(&grid->selection);
+        TC_TRY(tc_selection_init(&grid->selection, grid->headings.width, context));
+        places->dim = select_named(grid, dims);
+        places->birth = select_named(grid, births);
+        places->death = select_named(grid, deaths);
+        return TC_OK;
+    }
+    *places = (bar_places){count > 2 ? count - 3 : TC_NO_COLUMN, count - 2, count - 1};
+    bool empty = grid->is_npy ? grid->npy.rows == 0 : grid->headings.width == 0;
+    if (empty || (count >= 2 && count <= 4))
+        return TC_OK;
+    return tc_fail(context, TC_BAD_INPUT,
+                   "has %zu column%s, but a diagram's rows are [[field] dim] birth death", count,
+                   count == 1 ? "" : "s");
+}
+
+static bool reads_as_barcode(const tc_array *values, bar_places places)
+{
+    for (size_t row = 0; row < values->rows; row++) {
+        const double *parts = tc_array_row(values, row);
+        if (!is_dimension(parts[places.dim]) || parts[places.birth] > parts[places.death])
+            return false;
+    }
+    return true;
+}
+
+static tc_status read_table(tc_diagram *diagram, bool *has_dimensions, tc_grid *grid,
+                            tc_context *context)
+{
+    bar_places places, dim_last = {2, 0, 1}; /* as giotto-tda has it */
+    TC_TRY(tc_grid_survey(grid, context));
+    TC_TRY(select_parts(&places, grid, context));
+    TC_TRY(tc_grid_parse(grid, context));
+    const tc_array *values = &grid->values;
+    if (grid->is_npy && values->columns == 3 && !reads_as_barcode(values, places) &&
+        reads_as_barcode(values, dim_last))
+        places = dim_last;
+
+    *has_dimensions = places.dim != TC_NO_COLUMN;
+    for (size_t row = 0; row < values->rows; row++) {
+        const double *parts = tc_array_row(values, row);
+        double dim = *has_dimensions ? parts[places.dim] : 0;
+        if (values->columns == 4 && (parts[0] < 0 || parts[0] != floor(parts[0])))
+            return tc_grid_fail(grid, row, 0, context,
+                                "of four columns the first is a field's characteristic, not %g",
+                                parts[0]);
+        if (!is_dimension(dim)) {
+            bad_dimension(dim, context);
+            tc_grid_locate(grid, row, places.dim, context);
+            return TC_BAD_INPUT;
+        }
+        tc_bar bar = {(int)dim, parts[places.birth], parts[places.death]};
+        TC_TRY(tc_diagram_add(diagram, bar, context));
+    }
+    return TC_OK;
+}
+
+static tc_status read_diagram(tc_diagram *diagram, bool *has_dimensions, tc_grid *grid,
+                              const char *path, tc_context *context)
+{
+    TC_TRY(tc_grid_load(grid, path, context));
+    const char *text = grid->is_npy ? "" : grid->content.bytes;
+    char first = text[strspn(text, " \t\r\n")];
+    if (is_ripser_text(text))
+        return read_ripser(diagram, text, context);
+    if (first == '[' || first == '{')
+        return read_json(diagram, has_dimensions, &grid->content, context);
+    return read_table(diagram, has_dimensions, grid, context);
+}
+
+tc_status tc_read_diagram(tc_diagram *diagram, bool *has_dimensions, const char *path,
+                          tc_context *context)
+{
+    tc_diagram_clear(diagram);
+    *has_dimensions = true;
+    tc_grid grid = {
+        .rules = {.infinite_values = true, .numbers_are_data = true, .key_name = "death"}};
+    tc_status status = read_diagram(diagram, has_dimensions, &grid, path, context);
+    tc_grid_clear(&grid);
+    if (status != TC_OK)
+        tc_diagram_clear(diagram);
+    *has_dimensions |= diagram->count == 0;
+    return tc_name_source(status, path, context);
+}

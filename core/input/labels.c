@@ -1,0 +1,139 @@
+#include <math.h>
+
+#include "core/input/grid.h"
+#include "core/input/source.h"
+#include "core/numbers/format.h"
+#include "core/runtime/memory.h"
+
+/* A number, or else NaN and a word. */
+typedef struct {
+    double number;
+    tc_field word;
+    size_t row;
+} label;
+
+void tc_labels_clear(tc_labels *labels)
+{
+    for (size_t i = 0; i < labels->class_count; i++)
+        free(labels->names[i]);
+    free(labels->names);
+    free(labels->classes);
+    *labels = (tc_labels){0};
+}
+
+static int compare_labels(const void *first, const void *second)
+{
+    const label *a = first, *b = second;
+    if (!isnan(a->number) || !isnan(b->number))
+        return (a->number > b->number || isnan(a->number)) -
+               (a->number < b->number || isnan(b->number));
+    size_t a_length = tc_field_length(a->word), b_length = tc_field_length(b->word);
+    int order = memcmp(a->word.start, b->word.start, a_length < b_length ? a_length : b_length);
+    return order ? order : (a_length > b_length) - (a_length < b_length);
+}
+
+static tc_status gather(label *found, const tc_grid *grid, tc_context *context)
+{
+    size_t column = grid->selection.label;
+    tc_lines lines = grid->layout.rows;
+    for (size_t row = 0; row < grid->values.rows; row++) {
+        TC_TRY(tc_check_cancelled(context));
+        label *next = &found[row];
+        *next = (label){.row = row};
+        tc_record record = {.line = row + 1};
+        bool missing;
+        if (grid->is_npy) {
+            next->number = tc_npy_value(&grid->npy, row, column);
+            missing = isnan(next->number);
+        } else {
+            tc_next_record(&record, &lines);
+            tc_fields fields = tc_fields_of(record, grid->layout.dialect);
+            for (size_t i = 0; i <= column; i++)
+                tc_next_field(&next->word, &fields);
+            tc_field_kind kind =
+                tc_field_value(&next->number, next->word, grid->layout.dialect.decimal_mark);
+            if (kind != TC_FIELD_NUMBER)
+                next->number = NAN;
+            missing = kind == TC_FIELD_MISSING;
+        }
+        if (missing)
+            return tc_fail(context, TC_BAD_INPUT, "%s %zu, column %zu: the label is missing",
+                           grid->is_npy ? "row" : "line", record.line, column + 1);
+    }
+    return TC_OK;
+}
+
+static tc_status add_class(tc_labels *labels, size_t *capacity, const label *example,
+                           tc_context *context)
+{
+    TC_TRY(tc_reserve(&labels->names, capacity, labels->class_count + 1, sizeof *labels->names,
+                      context));
+    tc_text name = {0};
+    if (isnan(example->number))
+        for (const char *at = example->word.start; at < example->word.end; at++)
+            tc_text_add_char(&name, *(at += example->word.quoted && *at == '"'));
+    else
+        tc_format_double(&name, example->number + 0.0);
+    tc_text_string(&name);
+    labels->names[labels->class_count++] = name.bytes;
+    return tc_text_status(&name, context);
+}
+
+static tc_status number_classes(tc_labels *labels, label *found, tc_context *context)
+{
+    qsort(found, labels->count, sizeof *found, compare_labels);
+    for (size_t i = 0, capacity = 0; i < labels->count; i++) {
+        if (i == 0 || compare_labels(&found[i - 1], &found[i]) != 0)
+            TC_TRY(add_class(labels, &capacity, &found[i], context));
+        labels->classes[found[i].row] = (uint32_t)labels->class_count - 1;
+    }
+    return TC_OK;
+}
+
+tc_status tc_grid_labels(tc_labels *labels, const tc_grid *grid, tc_context *context)
+{
+    if (grid->selection.label == TC_NO_COLUMN)
+        return TC_OK;
+    labels->count = grid->values.rows;
+    labels->classes = tc_allocate(labels->count, sizeof *labels->classes, context);
+    label *found = tc_allocate(labels->count, sizeof *found, context);
+    tc_status status = labels->classes && found ? gather(found, grid, context) : TC_NO_MEMORY;
+    if (status == TC_OK)
+        status = number_classes(labels, found, context);
+    if (status != TC_OK)
+        tc_labels_clear(labels);
+    free(found);
+    return status;
+}
+
+static tc_status read_labels(tc_labels *labels, tc_grid *grid, const char *path,
+                             tc_context *context)
+{
+    TC_TRY(tc_grid_load(grid, path, context));
+    TC_TRY(tc_grid_survey(grid, context));
+    size_t column = grid->selection.label;
+    if (column == TC_NO_COLUMN && grid->selection.count > 1)
+        return tc_fail(context, TC_BAD_INPUT, "has %zu columns; name one with --label-column",
+                       grid->selection.count);
+    if (column == TC_NO_COLUMN && grid->selection.count == 1)
+        column = tc_selected_column(&grid->selection, 0);
+
+    /* With no column selected, parsing counts the rows and checks their widths. */
+    tc_selection_clear(&grid->selection);
+    TC_TRY(tc_selection_init(&grid->selection, grid->headings.width, context));
+    grid->selection.label = column;
+    TC_TRY(tc_grid_parse(grid, context));
+    if (grid->values.rows == 0 || column == TC_NO_COLUMN)
+        return tc_fail(context, TC_BAD_INPUT, "has no labels");
+    return tc_grid_labels(labels, grid, context);
+}
+
+tc_status tc_read_labels(tc_labels *labels, const char *path, const tc_table_options *options,
+                         tc_context *context)
+{
+    tc_labels_clear(labels);
+    tc_grid grid = {.rules = {.options = options, .labels_only = true}};
+    tc_status status = read_labels(labels, &grid, path, context);
+    tc_grid_clear(&grid);
+    return tc_name_source(status, path, context);
+}

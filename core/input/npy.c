@@ -1,0 +1,152 @@
+#include "core/input/npy.h"
+
+#include <endian.h>
+#include <math.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "core/input/source.h"
+
+#define MAGIC "\x93NUMPY"
+
+enum { LONGEST_HEADER = 4096 };
+
+static uint64_t unpack_bits(const char *bytes, tc_number_type type)
+{
+    uint64_t bits = 0;
+    if (type.bytes == 8) /* sizes that the compiler knows become one load */
+        memcpy(&bits, bytes, 8);
+    else if (type.bytes == 4)
+        memcpy(&bits, bytes, 4);
+    else if (type.bytes == 2)
+        memcpy(&bits, bytes, 2);
+    else
+        memcpy(&bits, bytes, 1);
+    return type.big_endian ? be64toh(bits) >> (64 - 8 * type.bytes) : le64toh(bits);
+}
+
+static double half_precision(uint64_t bits)
+{
+    int exponent = (int)(bits >> 10 & 31), fraction = (int)(bits & 1023);
+    double size = exponent == 31 ? (fraction ? NAN : INFINITY)
+                  : exponent     ? ldexp(1024 + fraction, exponent - 25)
+                                 : ldexp(fraction, -24);
+    return bits >> 15 ? -size : size;
+}
+
+double tc_unpack_number(const char *bytes, tc_number_type type)
+{
+    uint64_t bits = unpack_bits(bytes, type), sign = UINT64_C(1) << (8 * type.bytes - 1);
+    if (type.kind == 'i')
+        return (double)(int64_t)((bits ^ sign) - sign);
+    if (type.kind != 'f')
+        return (double)bits;
+    if (type.bytes == 2)
+        return half_precision(bits);
+    union {
+        uint32_t bits;
+        float value;
+    } narrow = {(uint32_t)bits};
+    union {
+        uint64_t bits;
+        double value;
+    } wide = {bits};
+    return type.bytes == 4 ? narrow.value : wide.value;
+}
+
+bool tc_is_npy(const tc_text *content)
+{
+    return tc_starts_with(content, MAGIC);
+}
+
+static tc_status damaged(tc_context *context)
+{
+    return tc_fail(context, TC_BAD_INPUT, "is a NumPy file whose header is cut off or damaged");
+}
+
+/* The header is a Python dictionary. */
+static const char *value_of(const char *header, const char *key)
+{
+    const char *at = strstr(header, key);
+    return at ? at + strlen(key) + strspn(at + strlen(key), "'\": ") : "";
+}
+
+static tc_status read_type(tc_number_type *type, const char *text, tc_context *context)
+{
+    if (strlen(text) < 4)
+        return damaged(context);
+    *type = (tc_number_type){text[1], (size_t)(text[2] - '0'), text[0] == '>'};
+    const char *sizes = type->kind == 'f' ? "248" : strchr("iub", type->kind) ? "1248" : "";
+    if (strchr("<>|", text[0]) && strchr(sizes, text[2]) && strchr("'\"", text[3]))
+        return TC_OK;
+    return tc_fail(context, TC_BAD_INPUT, "is a NumPy array of %s; save it with astype(float)",
+                   text[0] == '['          ? "records"
+                   : text[1] == 'O'        ? "Python objects"
+                   : strchr("SU", text[1]) ? "strings"
+                                           : "neither integers nor floats of up to 64 bits");
+}
+
+static tc_status read_shape(tc_npy *npy, const char *at, tc_context *context)
+{
+    if (*at++ != '(')
+        return damaged(context);
+    npy->rows = npy->columns = 1;
+    for (at += strspn(at, " "); *at != ')'; at += strspn(at, "L, ")) {
+        if (npy->axes == TC_NPY_MAX_AXES || *at < '0' || *at > '9')
+            return damaged(context);
+        char *end;
+        size_t length = npy->shape[npy->axes] = strtoull(at, &end, 10);
+        size_t *product = npy->axes++ ? &npy->columns : &npy->rows;
+        if (__builtin_mul_overflow(*product, length, product))
+            return damaged(context);
+        at = end;
+    }
+    return TC_OK;
+}
+
+tc_status tc_npy_open(tc_npy *npy, const tc_text *content, tc_context *context)
+{
+    enum { VERSION_AT = 6, LENGTH_AT = 8 };
+    *npy = (tc_npy){0};
+    if (content->length < LENGTH_AT + 4)
+        return damaged(context);
+    int version = (unsigned char)content->bytes[VERSION_AT];
+    if (version < 1 || version > 3)
+        return tc_fail(context, TC_BAD_INPUT, "is a NumPy file of unknown version %d", version);
+    tc_number_type length_type = {'u', version == 1 ? 2 : 4, false};
+    size_t start = LENGTH_AT + length_type.bytes;
+    size_t length = unpack_bits(content->bytes + LENGTH_AT, length_type);
+    if (length > content->length - start)
+        return damaged(context);
+
+    char header[LONGEST_HEADER + 1] = "";
+    memcpy(header, content->bytes + start, length < LONGEST_HEADER ? length : LONGEST_HEADER);
+    TC_TRY(read_type(&npy->type, value_of(header, "descr"), context));
+    TC_TRY(read_shape(npy, value_of(header, "shape"), context));
+    const char *order = value_of(header, "fortran_order");
+    npy->fortran_order = *order == 'T';
+    npy->data = content->bytes + start + length;
+
+    size_t needed, present = content->length - start - length;
+    if ((*order != 'T' && *order != 'F') ||
+        __builtin_mul_overflow(npy->rows, npy->columns, &needed) ||
+        __builtin_mul_overflow(needed, npy->type.bytes, &needed))
+        return damaged(context);
+    if (present == needed)
+        return TC_OK;
+    return tc_fail(context, TC_BAD_INPUT,
+                   "is %s: its shape needs %zu bytes of data, and it has %zu",
+                   present < needed ? "cut off" : "more than one array", needed, present);
+}
+
+double tc_npy_value(const tc_npy *npy, size_t row, size_t column)
+{
+    size_t index = row * npy->columns + column;
+    if (npy->fortran_order) {
+        index = 0;
+        for (size_t axis = npy->axes; axis-- > 1; column /= npy->shape[axis])
+            index = index * npy->shape[axis] + column % npy->shape[axis];
+        index = index * npy->rows + row;
+    }
+    return tc_unpack_number(npy->data + index * npy->type.bytes, npy->type);
+}

@@ -1,0 +1,31 @@
+/* NumPy's .npy format, and the packed numbers that other binary formats share with it. */
+#ifndef TC_CORE_INPUT_NPY_H
+#define TC_CORE_INPUT_NPY_H
+
+#include "core/runtime/text.h"
+
+/* As in NumPy: 'f' is floating, 'i' signed, and 'u' and 'b' unsigned. */
+typedef struct {
+    char kind;
+    size_t bytes;
+    bool big_endian;
+} tc_number_type;
+
+double tc_unpack_number(const char *bytes, tc_number_type type);
+
+enum { TC_NPY_MAX_AXES = 64 };
+
+/* An array as a table: the first axis gives the rows, and the others are flattened in C order. */
+typedef struct {
+    const char *data; /* borrowed */
+    tc_number_type type;
+    bool fortran_order;
+    size_t axes, shape[TC_NPY_MAX_AXES];
+    size_t rows, columns;
+} tc_npy;
+
+bool tc_is_npy(const tc_text *content);
+tc_status tc_npy_open(tc_npy *npy, const tc_text *content, tc_context *context);
+double tc_npy_value(const tc_npy *npy, size_t row, size_t column);
+
+#endif

@@ -1,0 +1,123 @@
+#include "core/input/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <iconv.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/input/input.h"
+#include "core/input/unpack.h"
+
+enum { LEAST_READ = 1 << 16, MOST_READ = 1 << 25 };
+
+static tc_status cannot_read(tc_context *context)
+{
+    return tc_fail(context, TC_BAD_INPUT, "cannot be read: %s", strerror(errno));
+}
+
+static tc_status check_size(uint64_t bytes, tc_context *context)
+{
+    if (bytes <= TC_MAX_FILE_BYTES)
+        return TC_OK;
+    return tc_fail(context, TC_LIMIT, "is past the limit of %d GiB for a file",
+                   (int)(TC_MAX_FILE_BYTES >> 30));
+}
+
+static tc_status read_all(tc_text *content, int descriptor, tc_context *context)
+{
+    struct stat file;
+    size_t size = fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode) ? (size_t)file.st_size : 0;
+    TC_TRY(check_size(size, context));
+    tc_text_room(content, size + LEAST_READ);
+    for (ssize_t count = -1; count != 0;) {
+        TC_TRY(tc_check_cancelled(context));
+        char *end = tc_text_room(content, LEAST_READ);
+        TC_TRY(tc_text_status(content, context));
+        size_t room = content->capacity - content->length - 1;
+        count = read(descriptor, end, room < MOST_READ ? room : MOST_READ);
+        if (count < 0 && errno != EINTR)
+            return cannot_read(context);
+        content->length += count > 0 ? (size_t)count : 0;
+        TC_TRY(check_size(content->length, context));
+    }
+    return TC_OK;
+}
+
+static tc_status read_file(tc_text *content, const char *path, tc_context *context)
+{
+    if (strcmp(path, "-") == 0)
+        return read_all(content, STDIN_FILENO, context);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return cannot_read(context);
+    tc_status status = read_all(content, descriptor, context);
+    close(descriptor);
+    return status;
+}
+
+tc_status tc_read_source(tc_text *content, const char *path, tc_context *context)
+{
+    const char *suffix = access(path, F_OK) == 0 ? NULL : strcasestr(path, ".npz:");
+    const char *member = suffix ? suffix + strlen(".npz:") : NULL;
+    char *file = strndup(path, member ? (size_t)(member - 1 - path) : strlen(path));
+    tc_status status =
+        file ? read_file(content, file, context) : tc_fail(context, TC_NO_MEMORY, "out of memory");
+    free(file);
+    TC_TRY(status);
+    if (tc_starts_with(content, "\x1f\x8b\x08"))
+        TC_TRY(tc_gunzip(content, context));
+    if (member || tc_starts_with(content, "PK\x03\x04"))
+        TC_TRY(tc_unzip_array(content, member, context));
+    return TC_OK;
+}
+
+/* What Excel calls Unicode text, and what PowerShell writes. */
+static tc_status decode_utf16(tc_text *content, tc_context *context)
+{
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if (converter == (iconv_t)-1)
+        return cannot_read(context);
+    tc_text text = {0};
+    size_t left = content->length, room = 2 * left;
+    char *from = content->bytes, *to = tc_text_room(&text, room);
+    bool converted = to && iconv(converter, &from, &left, &to, &room) != (size_t)-1;
+    iconv_close(converter);
+    tc_text_clear(content);
+    *content = text;
+    TC_TRY(tc_text_status(content, context));
+    content->length = (size_t)(to - text.bytes);
+    return converted ? TC_OK : tc_fail(context, TC_BAD_INPUT, "is UTF-16 text that is damaged");
+}
+
+tc_status tc_decode_text(tc_text *content, tc_context *context)
+{
+    if (tc_starts_with(content, "\xff\xfe") || tc_starts_with(content, "\xfe\xff"))
+        TC_TRY(decode_utf16(content, context));
+    if (tc_starts_with(content, "\xef\xbb\xbf")) {
+        content->length -= 3;
+        memmove(content->bytes, content->bytes + 3, content->length);
+    }
+    size_t length = strlen(tc_text_string(content));
+    TC_TRY(tc_text_status(content, context));
+    if (length < content->length)
+        return tc_fail(context, TC_BAD_INPUT,
+                       "is neither text nor a NumPy array: byte %zu is zero; a binary distance "
+                       "matrix needs --input binary or dipha",
+                       length + 1);
+    for (char *at = content->bytes; (at = strchr(at, '\r')); at++)
+        if (at[1] != '\n')
+            *at = '\n';
+    return TC_OK;
+}
+
+tc_status tc_name_source(tc_status status, const char *path, tc_context *context)
+{
+    enum { SHOWN = 160 };
+    size_t length = strlen(path), hidden = length > SHOWN ? length - SHOWN : 0;
+    if (status != TC_OK && status != TC_CANCELLED)
+        tc_locate_message(context, "%s%s", hidden ? "..." : "",
+                          strcmp(path, "-") == 0 ? "standard input" : path + hidden);
+    return status;
+}

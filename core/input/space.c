@@ -1,0 +1,183 @@
+#include <math.h>
+
+#include "core/input/grid.h"
+#include "core/input/matrix.h"
+#include "core/input/source.h"
+#include "core/metric/edges.h"
+#include "core/runtime/memory.h"
+
+/* pandas heads a matrix with 0, 1, 2..., which its one row too many gives away. */
+static size_t count_header_rows(const tc_grid *grid)
+{
+    const tc_array *table = &grid->values;
+    if (grid->is_npy || grid->headings.names || table->rows != table->columns + 1 ||
+        grid->rules.options->header == TC_HEADER_NO)
+        return 0;
+    for (size_t column = 0; column < table->columns; column++)
+        if (table->values[column] != (double)column)
+            return 0;
+    return 1;
+}
+
+static tc_status take_matrix(tc_space *space, const tc_grid *grid, tc_context *context)
+{
+    size_t header = count_header_rows(grid), count = grid->values.columns, culprit = 0;
+    if (grid->values.rows != count + header)
+        return tc_fail(context, TC_BAD_INPUT,
+                       "has %zu rows of %zu numbers, but a distance matrix is square",
+                       grid->values.rows, count);
+    tc_status status =
+        tc_space_from_square(space, &culprit, tc_array_row(&grid->values, header), count, context);
+    if (status == TC_BAD_INPUT)
+        tc_grid_locate(grid, culprit / count + header, culprit % count, context);
+    return status;
+}
+
+static tc_status take_points(tc_space *space, tc_grid *grid, const tc_space_format *format,
+                             tc_context *context)
+{
+    const tc_array *points = &grid->values;
+    size_t culprit;
+    if (format->kind == TC_INPUT_UNSTATED && points->rows >= 3 && points->rows == points->columns) {
+        tc_status status =
+            tc_space_from_square(space, &culprit, points->values, points->rows, context);
+        if (status == TC_OK)
+            return tc_fail(context, TC_BAD_INPUT,
+                           "is square and symmetric with a zero diagonal, like a distance matrix; "
+                           "add --input distance or --input points");
+        if (status != TC_BAD_INPUT)
+            return status;
+    }
+    *space = (tc_space){.kind = TC_SPACE_POINTS,
+                        .count = points->rows,
+                        .points = *points,
+                        .metric = format->metric};
+    grid->values = (tc_array){0};
+    return TC_OK;
+}
+
+static tc_status check_triplet(const tc_grid *grid, size_t row, tc_context *context)
+{
+    const double *triplet = tc_array_row(&grid->values, row);
+    for (size_t end = 0; end < 2; end++) {
+        if (triplet[end] < 0 || triplet[end] != floor(triplet[end]) || isinf(triplet[end]))
+            return tc_grid_fail(grid, row, end, context,
+                                "a vertex is a whole number from 0, not %.15g", triplet[end]);
+        if (triplet[end] >= TC_MAX_INPUT_POINTS) {
+            tc_set_message(context, "vertex %.15g is past the limit of %d points", triplet[end],
+                           TC_MAX_INPUT_POINTS);
+            tc_grid_locate(grid, row, end, context);
+            return TC_LIMIT;
+        }
+    }
+    if (triplet[2] < 0)
+        return tc_grid_fail(grid, row, 2, context, "the distance %g is negative", triplet[2]);
+    if (triplet[0] == triplet[1] && triplet[2] != 0)
+        return tc_grid_fail(grid, row, 2, context, "a point is at distance 0 from itself, not %g",
+                            triplet[2]);
+    return TC_OK;
+}
+
+static tc_edge edge_of_row(const tc_grid *grid, size_t row)
+{
+    const double *triplet = tc_array_row(&grid->values, row);
+    return tc_edge_between((size_t)triplet[0], (size_t)triplet[1], triplet[2] + 0.0);
+}
+
+static int compare_ends(const void *first, const void *second)
+{
+    const tc_edge *a = first, *b = second;
+    uint64_t x = (uint64_t)a->from << 32 | a->to, y = (uint64_t)b->from << 32 | b->to;
+    return (x > y) - (x < y);
+}
+
+static tc_status report_conflict(const tc_grid *grid, tc_edge a, tc_edge b, tc_context *context)
+{
+    size_t row = grid->values.rows;
+    tc_edge listed;
+    do
+        listed = edge_of_row(grid, --row);
+    while (compare_ends(&listed, &a) != 0);
+    return tc_grid_fail(grid, row, 2, context, "points %u and %u have two distances, %.9g and %.9g",
+                        a.from, a.to, a.length, b.length);
+}
+
+/* A symmetric matrix lists each edge twice. */
+static tc_status merge_repeats(tc_space *space, const tc_grid *grid, tc_context *context)
+{
+    tc_edge *edges = space->edges;
+    size_t listed = space->edge_count, kept = 0;
+    qsort(edges, listed, sizeof *edges, compare_ends);
+    for (size_t i = 0; i < listed; i++) {
+        if (kept == 0 || compare_ends(&edges[kept - 1], &edges[i]) != 0)
+            edges[kept++] = edges[i];
+        else if (tc_distances_agree(edges[kept - 1].length, edges[i].length))
+            edges[kept - 1].length = fmin(edges[kept - 1].length, edges[i].length);
+        else
+            return report_conflict(grid, edges[kept - 1], edges[i], context);
+    }
+    space->edge_count = kept;
+    return TC_OK;
+}
+
+static tc_status take_triplets(tc_space *space, const tc_grid *grid, tc_context *context)
+{
+    if (grid->values.columns != 3)
+        return tc_fail(context, TC_BAD_INPUT,
+                       "has %zu columns, but a sparse matrix has three: i j d",
+                       grid->values.columns);
+    *space = (tc_space){.kind = TC_SPACE_SPARSE,
+                        .edges = tc_allocate(grid->values.rows, sizeof(tc_edge), context)};
+    if (!space->edges)
+        return TC_NO_MEMORY;
+    for (size_t row = 0; row < grid->values.rows; row++) {
+        TC_TRY(check_triplet(grid, row, context));
+        tc_edge edge = edge_of_row(grid, row);
+        if (edge.to >= space->count)
+            space->count = (size_t)edge.to + 1;
+        if (edge.from != edge.to)
+            space->edges[space->edge_count++] = edge;
+    }
+    return merge_repeats(space, grid, context);
+}
+
+static tc_status read_space(tc_space *space, tc_labels *labels, tc_grid *grid, const char *path,
+                            const tc_space_format *format, tc_context *context)
+{
+    tc_input_kind kind = format->kind;
+    if (kind == TC_INPUT_UNSTATED || kind == TC_INPUT_POINTS) {
+        TC_TRY(tc_grid_read(grid, labels, path, context));
+        return take_points(space, grid, format, context);
+    }
+    grid->rules.infinite_values = true;
+    if (kind == TC_INPUT_SPARSE) {
+        TC_TRY(tc_grid_read(grid, NULL, path, context));
+        return take_triplets(space, grid, context);
+    }
+    if (kind == TC_INPUT_DISTANCE) {
+        grid->rules.numbers_are_data = true;
+        TC_TRY(tc_grid_read(grid, labels, path, context));
+        return take_matrix(space, grid, context);
+    }
+    if (format->table.columns || format->table.label_column ||
+        format->table.header == TC_HEADER_YES)
+        return tc_fail(context, TC_BAD_INPUT,
+                       "--columns, --label-column and --header do not apply to this kind of input");
+    return tc_read_matrix(space, path, kind, context);
+}
+
+tc_status tc_read_space(tc_space *space, tc_labels *labels, const char *path,
+                        const tc_space_format *format, tc_context *context)
+{
+    tc_space_clear(space);
+    if (labels)
+        tc_labels_clear(labels);
+    tc_grid grid = {.rules = {.options = &format->table}};
+    tc_status status = read_space(space, labels, &grid, path, format, context);
+    tc_grid_clear(&grid);
+    if (status != TC_OK)
+        tc_space_clear(space);
+    if (status != TC_OK && labels)
+        tc_labels_clear(labels);
+    return tc_name_source(status, path, context);
+}

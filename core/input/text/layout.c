@@ -1,0 +1,288 @@
+#include "core/input/text/layout.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/input/text/dialect.h"
+#include "core/runtime/memory.h"
+
+typedef struct {
+    tc_record record;
+    tc_shape shape;
+    tc_lines before, after;
+} row;
+
+/* What the first rows below a possible header hold. */
+typedef struct {
+    bool has_decimals;
+    /* Of their first column: */
+    bool may_be_index; /* words, or whole numbers with no two neighbours equal */
+    bool is_row_names; /* words, quoted fields, or a count from 0 or 1 */
+    tc_field first;
+} rows_below;
+
+typedef struct {
+    const tc_table_rules *rules;
+    tc_header stated;
+    tc_shape data;
+    row above, first; /* the last row of words at the top, and the row after it; or width 0 */
+} reading;
+
+static row row_at(tc_lines place, char separator)
+{
+    row found = {.before = place, .after = place};
+    if (tc_next_record(&found.record, &found.after))
+        found.shape = tc_shape_of(found.record, separator);
+    return found;
+}
+
+static bool has_field(const row *candidate, const char *name)
+{
+    tc_fields fields = tc_fields_of(candidate->record, (tc_dialect){candidate->shape.separator, 0});
+    for (tc_field field; tc_next_field(&field, &fields);)
+        if (name ? tc_field_is(field, name) : tc_names_labels(field))
+            return true;
+    return false;
+}
+
+static bool has_key(const reading *self, const row *candidate)
+{
+    return self->rules->key_name && has_field(candidate, self->rules->key_name);
+}
+
+static bool has_known_name(const reading *self, const row *candidate)
+{
+    const tc_table_options *options = self->rules->options;
+    const char *label = options ? options->label_column : NULL;
+    return has_key(self, candidate) || has_field(candidate, NULL) ||
+           (label && label[strspn(label, "0123456789")] && has_field(candidate, label));
+}
+
+static bool spans_the_table(const reading *self, const row *candidate)
+{
+    size_t width = candidate->shape.width;
+    return width > 0 && width >= self->data.width &&
+           (width <= self->data.fields || has_key(self, candidate));
+}
+
+static bool is_one_short(const reading *self, const row *candidate)
+{
+    return candidate->shape.width > 0 && candidate->shape.fields + 1 == self->data.width;
+}
+
+static bool is_words(const reading *self, const row *candidate)
+{
+    const size_t *kinds = candidate->shape.kinds;
+    bool like_a_row_with_gaps =
+        kinds[TC_FIELD_MISSING] > 1 && kinds[TC_FIELD_WORD] <= self->data.kinds[TC_FIELD_WORD] &&
+        spans_the_table(self, candidate) && !has_known_name(self, candidate);
+    return kinds[TC_FIELD_NUMBER] == 0 && kinds[TC_FIELD_WORD] > 0 && !like_a_row_with_gaps;
+}
+
+/* Whether the row is a title or a header of words. */
+static bool precedes_data(const reading *self, const row *next)
+{
+    bool spans = spans_the_table(self, next);
+    if (next->shape.width == 0 || (spans && self->stated == TC_HEADER_NO))
+        return false;
+    if (self->data.kinds[TC_FIELD_NUMBER] == 0)
+        return !self->above.shape.width &&
+               (self->stated == TC_HEADER_YES || has_known_name(self, next) ||
+                (spans && !tc_field_length(next->shape.first)));
+    /* Only between spaces can a title pass for a header. Elsewhere data come straight after one. */
+    if (self->data.separator != ' ' && spans_the_table(self, &self->above) &&
+        next->record.line == self->above.after.line)
+        return false;
+    if (is_words(self, next))
+        return true;
+    return !spans && next->shape.first_kind == TC_FIELD_WORD &&
+           self->data.first_kind != TC_FIELD_WORD;
+}
+
+static rows_below look_below(const row *header)
+{
+    rows_below below = {.may_be_index = true, .is_row_names = true};
+    row next = row_at(header->after, header->shape.separator);
+    below.first = next.shape.first;
+    double previous = NAN;
+    for (size_t i = 0; i < TC_SAMPLE_ROWS && next.shape.width > 0; i++) {
+        below.has_decimals |= next.shape.has_decimals;
+        double value;
+        if (tc_field_value(&value, next.shape.first, 0) == TC_FIELD_NUMBER) {
+            size_t length = tc_field_length(next.shape.first);
+            below.may_be_index &=
+                strspn(next.shape.first.start, "0123456789") >= length && value != previous;
+            below.is_row_names &=
+                next.shape.first.quoted || (i ? value == previous + 1 : value <= 1);
+            previous = value;
+        }
+        next = row_at(next.after, header->shape.separator);
+    }
+    return below;
+}
+
+static tc_status ambiguous(const row *doubtful, const char *question, tc_context *context)
+{
+    tc_field text = {doubtful->record.start, doubtful->record.end, false};
+    return tc_fail(context, TC_BAD_INPUT, "line %zu: is '%.*s' %s? Add --header yes or --header no",
+                   doubtful->record.line, TC_SHOW_FIELD(text), question);
+}
+
+/* pandas and R put an empty field above the index, then perhaps bare numbers. Above a matrix they
+ * repeat the names of its rows. */
+static bool heads_an_index(const row *first, const rows_below *below)
+{
+    tc_fields fields = tc_fields_of(first->record, (tc_dialect){first->shape.separator, 0});
+    tc_field corner, name;
+    if (!tc_next_field(&corner, &fields) || !tc_names_index(corner) ||
+        !tc_next_field(&name, &fields))
+        return false;
+    size_t length = tc_field_length(name);
+    bool repeated = length > 0 && length == tc_field_length(below->first) &&
+                    memcmp(name.start, below->first.start, length) == 0;
+    return tc_field_length(corner) > 0 ||
+           (below->may_be_index && (first->shape.counts_from >= 0 || repeated));
+}
+
+/* Judges the first row that has numbers in it. */
+static tc_status is_header_with_numbers(bool *is_header, const reading *self, tc_context *context)
+{
+    enum { LONGEST_CHANCE_COUNT = 3 };
+    const row *first = &self->first;
+    const tc_shape *shape = &first->shape;
+    if (is_one_short(self, first))
+        *is_header = shape->first.quoted && self->data.first.quoted && shape->counts_from == 1;
+    if (!spans_the_table(self, first))
+        return TC_OK;
+    *is_header = has_known_name(self, first);
+    bool may_be_bare = shape->counts_from == 0 && shape->kinds[TC_FIELD_NUMBER] > 1 &&
+                       strchr(",;|", shape->separator) && !self->rules->numbers_are_data;
+    if (*is_header || !(may_be_bare || tc_names_index(shape->first)))
+        return TC_OK;
+
+    rows_below below = look_below(first);
+    *is_header = heads_an_index(first, &below);
+    if (!*is_header && may_be_bare && shape->first_kind == TC_FIELD_NUMBER &&
+        (below.has_decimals || shape->kinds[TC_FIELD_NUMBER] > LONGEST_CHANCE_COUNT))
+        return ambiguous(first, "a header, as pandas writes one, or a row of data", context);
+    return TC_OK;
+}
+
+/* Judges a row of words that does not span the table: R's header, or a title. */
+static tc_status is_header_of_other_width(bool *is_header, const reading *self, tc_context *context)
+{
+    const row *above = &self->above;
+    const tc_shape *shape = &above->shape;
+    if (is_one_short(self, above)) {
+        rows_below below = look_below(above);
+        bool named = self->data.first.quoted || self->data.first_kind == TC_FIELD_WORD;
+        *is_header = below.is_row_names && (named || (below.may_be_index && shape->width > 1));
+        if (!*is_header && below.may_be_index && self->rules->options)
+            return ambiguous(above, "a header above row names, as R writes one, or a title",
+                             context);
+    }
+    bool padded = shape->fields > shape->width;
+    if (*is_header || shape->width < 2 || padded || self->first.record.line > above->after.line ||
+        (shape->separator == ' ' && !has_known_name(self, above)))
+        return TC_OK;
+    return tc_fail(context, TC_BAD_INPUT, "line %zu has %zu names, but the rows have %zu fields%s",
+                   above->record.line, shape->width, self->data.width,
+                   self->rules->options ? "; if it is a title, add --header no" : "");
+}
+
+static tc_status choose_header(const row **header, const reading *self, tc_context *context)
+{
+    const row *above = &self->above, *first = &self->first;
+    bool found = false;
+    if (self->stated == TC_HEADER_NO)
+        return TC_OK;
+    if (spans_the_table(self, above)) {
+        *header = above;
+    } else if (self->stated == TC_HEADER_YES) {
+        *header = is_one_short(self, above) && first->shape.counts_from < 0 ? above : first;
+        if (first->shape.width && !spans_the_table(self, *header) && !is_one_short(self, *header))
+            return tc_fail(context, TC_BAD_INPUT,
+                           "line %zu has %zu names, but the rows have %zu fields",
+                           first->record.line, first->shape.width, self->data.width);
+    } else {
+        TC_TRY(is_header_with_numbers(&found, self, context));
+        if (found)
+            *header = first;
+        else if (above->shape.width > 0)
+            TC_TRY(is_header_of_other_width(&found, self, context));
+        if (found && !*header)
+            *header = above;
+    }
+    return TC_OK;
+}
+
+/* numpy.savetxt writes its header as a comment, and in a spreadsheet '#' may head the index. */
+static bool find_header_in_comment(row *header, const reading *self, const char *text)
+{
+    const char *end = self->first.record.start;
+    if (!end || end == text)
+        return false;
+    const char *start = memrchr(text, '\n', (size_t)(end - 1 - text));
+    start = start ? start + 1 : text;
+    if (*start != '#')
+        return false;
+    *header =
+        (row){.record = {start + 1, end - (end[-2] == '\r' ? 2 : 1), self->first.record.line - 1},
+              .after = self->first.before};
+    header->shape = tc_shape_of(header->record, self->data.separator);
+    return spans_the_table(self, header) && is_words(self, header);
+}
+
+static tc_status take_names(tc_headings *headings, const reading *self, const row *header,
+                            tc_context *context)
+{
+    size_t unnamed = is_one_short(self, header);
+    headings->width =
+        header->shape.width + unnamed > self->data.width ? header->shape.width : self->data.width;
+    TC_TRY(tc_check_width(headings->width, context));
+    headings->names = tc_allocate(headings->width, sizeof *headings->names, context);
+    if (!headings->names)
+        return TC_NO_MEMORY;
+    tc_fields fields = tc_fields_of(header->record, (tc_dialect){self->data.separator, 0});
+    for (size_t column = 0; column < headings->width; column++)
+        if (column < unnamed || !tc_next_field(&headings->names[column], &fields))
+            headings->names[column] = (tc_field){header->record.start, header->record.start, false};
+    return TC_OK;
+}
+
+static tc_shape shape_of_data(tc_lines start, const tc_table_rules *rules)
+{
+    tc_shape data = tc_typical_shape(start);
+    if (rules->labels_only && data.kinds[TC_FIELD_NUMBER] == 0 && data.separator == ' ')
+        return row_at(start, ',').shape; /* one label a line, spaces and all */
+    return data;
+}
+
+tc_status tc_find_layout(tc_layout *layout, tc_headings *headings, const char *text,
+                         const tc_table_rules *rules, tc_context *context)
+{
+    tc_lines start = {text, 1};
+    reading self = {.rules = rules,
+                    .stated = rules->options ? rules->options->header : TC_HEADER_DETECT,
+                    .data = shape_of_data(start, rules)};
+    char separator = self.data.separator;
+    for (self.first = row_at(start, separator); precedes_data(&self, &self.first);) {
+        self.above = self.first;
+        self.first = row_at(self.above.after, separator);
+    }
+    const row *header = NULL;
+    row comment;
+    TC_TRY(choose_header(&header, &self, context));
+    if (!header && self.stated == TC_HEADER_DETECT && find_header_in_comment(&comment, &self, text))
+        header = &comment;
+
+    tc_lines rows = header ? header->after : self.first.before;
+    *layout = (tc_layout){tc_find_dialect(rows, separator), rows, header && has_key(&self, header)};
+    /* R's write.table with col.names = FALSE */
+    bool row_names = !header && self.first.shape.first.quoted && self.data.width > 1 &&
+                     tc_field_is(self.first.shape.first, "1") && self.first.record.end[-1] != '"';
+    *headings = (tc_headings){.width = self.data.width, .starts_with_index = row_names};
+    if (header && header->shape.width > 0)
+        return take_names(headings, &self, header, context);
+    return tc_check_width(headings->width, context);
+}

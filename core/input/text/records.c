@@ -1,0 +1,187 @@
+#include "core/input/text/records.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+static bool is_blank(char character)
+{
+    return character == ' ' || character == '\t';
+}
+
+/* The end of the text counts too. */
+static bool borders_a_field(char character)
+{
+    return strchr(",;|\t \r\n", character) != NULL;
+}
+
+/* The quote that closes a field, or NULL. Inside a field, quotes are doubled. */
+static const char *closing_quote(const char *opening)
+{
+    const char *at = strchr(opening + 1, '"');
+    while (at && at[1] == '"')
+        at = strchr(at + 2, '"');
+    return at && borders_a_field(at[1]) ? at : NULL;
+}
+
+/* A spreadsheet's errors are values, and so is "item #3". */
+static bool starts_a_comment(const char *hash, const char *line)
+{
+    static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
+                                         "#NUM!", "#NAME?",  "#NULL!"};
+    for (size_t i = 0; i < TC_COUNT(errors); i++)
+        if (strncmp(hash, errors[i], strlen(errors[i])) == 0)
+            return false;
+    return hash == line || (is_blank(hash[-1]) && !(hash[1] >= '0' && hash[1] <= '9'));
+}
+
+static tc_record take_line(tc_lines *lines)
+{
+    tc_record record = {lines->at, NULL, lines->line};
+    const char *at = record.start;
+    for (;; at++) {
+        at += strcspn(at, "\n\"#");
+        if (*at == '"') {
+            bool opens = at == record.start || borders_a_field(at[-1]);
+            for (const char *closing = opens ? closing_quote(at) : NULL; closing && at < closing;)
+                lines->line += *at++ == '\n';
+        } else if (*at != '#' || starts_a_comment(at, record.start)) {
+            break;
+        }
+    }
+    record.end = at;
+    while (record.end > record.start && (record.end[-1] == ' ' || record.end[-1] == '\r'))
+        record.end--;
+    if (*at == '#')
+        at = strchrnul(at, '\n');
+    lines->at = at + (*at == '\n');
+    lines->line++;
+    return record;
+}
+
+/* Spreadsheets save an empty row as its separators. A lone "" is how pandas saves a missing value.
+ */
+static bool is_blank_row(tc_record record)
+{
+    for (const char *at = record.start; at < record.end; at++)
+        if ((*at >= '-' && *at <= '9') || !strchr(",;|\t \"", *at))
+            return false;
+    return record.end - record.start != 2 || *record.start != '"';
+}
+
+bool tc_next_record(tc_record *record, tc_lines *lines)
+{
+    while (*lines->at) {
+        *record = take_line(lines);
+        if (!is_blank_row(*record))
+            return true;
+    }
+    return false;
+}
+
+static bool separates(char character, char separator)
+{
+    return character == separator || (separator == ' ' && character == '\t');
+}
+
+bool tc_next_field(tc_field *field, tc_fields *fields)
+{
+    const char *at = fields->at, *end = fields->end;
+    char separator = fields->dialect.separator;
+    if (!at)
+        return false;
+    while (at < end && is_blank(*at) && (separator != '\t' || *at != '\t'))
+        at++;
+    if (at == end && separator == ' ') {
+        fields->at = NULL;
+        return false;
+    }
+    const char *start = at, *closing = at < end && *at == '"' ? closing_quote(at) : NULL;
+    if (closing && closing < end)
+        at = closing;
+    while (at < end && !separates(*at, separator))
+        at++;
+    fields->at = at < end ? at + 1 : NULL;
+
+    while (at > start && is_blank(at[-1]))
+        at--;
+    bool quoted = closing && closing + 1 == at;
+    *field = (tc_field){start + quoted, at - quoted, quoted};
+    while (field->start < field->end && is_blank(*field->start))
+        field->start++;
+    while (field->start < field->end && is_blank(field->end[-1]))
+        field->end--;
+    return true;
+}
+
+bool tc_field_is(tc_field field, const char *word)
+{
+    size_t length = tc_field_length(field);
+    return strlen(word) == length && strncasecmp(field.start, word, length) == 0;
+}
+
+bool tc_field_is_among(tc_field field, const char *const *words)
+{
+    while (*words && !tc_field_is(field, *words))
+        words++;
+    return *words != NULL;
+}
+
+static bool is_nearly_a_number(tc_field field)
+{
+    size_t letters = 0;
+    for (const char *at = field.start; at < field.end; at++)
+        letters += (*at | 0x20) >= 'a' && (*at | 0x20) <= 'z' && (*at | 0x20) != 'e';
+    return strchr("0123456789+-.", *field.start) && letters <= 1 &&
+           strcspn(field.start, "0123456789\n") < tc_field_length(field);
+}
+
+static bool is_all_a_number(double *value, tc_field field, char mark)
+{
+    /* "1," is a number and a separator. */
+    return field.end[-1] != ',' &&
+           tc_parse_number(value, field.start, field.end, mark) == field.end;
+}
+
+tc_field_kind tc_field_value(double *value, tc_field field, char decimal_mark)
+{
+    static const char *const infinite[] = {"inf", "infinity", "∞", NULL};
+    static const char *const missing[] = {"", "NA", "NaN", "N/A", "#N/A", "<NA>", "null", NULL};
+    if (field.start == field.end)
+        return TC_FIELD_MISSING;
+    /* Word processors and typeset tables write a true minus sign. */
+    size_t sign = strncmp(field.start, "−", strlen("−")) == 0 ? strlen("−")
+                                                              : strchr("+-", *field.start) != NULL;
+    tc_field size = {field.start + sign, field.end, field.quoted};
+    if (tc_field_is_among(size, infinite))
+        *value = INFINITY;
+    else if (tc_field_is_among(size, missing))
+        return TC_FIELD_MISSING;
+    else if (strchr("+-", *size.start) ||
+             !((decimal_mark != ',' && is_all_a_number(value, size, '.')) ||
+               (decimal_mark != '.' && is_all_a_number(value, size, ','))))
+        return is_nearly_a_number(field) ? TC_FIELD_BROKEN : TC_FIELD_WORD;
+    if (sign && *field.start != '+')
+        *value = -*value;
+    return TC_FIELD_NUMBER;
+}
+
+tc_status tc_field_number(double *value, tc_field field, char decimal_mark, tc_context *context)
+{
+    *value = 0;
+    tc_field_kind kind = tc_field_value(value, field, decimal_mark);
+    if (kind == TC_FIELD_NUMBER)
+        return TC_OK;
+    if (field.start == field.end)
+        return tc_fail(context, TC_BAD_INPUT, "a value is missing");
+    const char *cause = "is not a number";
+    if (kind == TC_FIELD_MISSING)
+        cause = "is a missing value";
+    else if (tc_field_value(value, field, 0) == TC_FIELD_NUMBER)
+        cause = decimal_mark == ',' ? "has a point, where other numbers have a decimal comma"
+                                    : "has a comma that may not be a decimal mark; write a point, "
+                                      "and no thousands separators";
+    else if (isinf(*value))
+        cause = "is too large for a double";
+    return tc_fail(context, TC_BAD_INPUT, "'%.*s' %s", TC_SHOW_FIELD(field), cause);
+}

@@ -1,0 +1,142 @@
+#include "core/input/unpack.h"
+
+#include <minizip/unzip.h>
+#include <stdio.h>
+#include <zlib.h>
+
+#include "core/input/input.h"
+
+enum { STEP = 1 << 18, NAME_BYTES = 256 };
+
+static tc_status check_size(uint64_t bytes, tc_context *context)
+{
+    if (bytes <= TC_MAX_UNPACKED_BYTES)
+        return TC_OK;
+    return tc_fail(context, TC_LIMIT, "is past the limit of %d GiB after decompression",
+                   (int)(TC_MAX_UNPACKED_BYTES >> 30));
+}
+
+/* Makes room for STEP more bytes. */
+static tc_status prepare_step(tc_text *unpacked, double fraction_done, tc_context *context)
+{
+    TC_TRY(check_size(unpacked->length, context));
+    TC_TRY(tc_progress(context, "unpacking", fraction_done));
+    tc_text_room(unpacked, STEP);
+    return tc_text_status(unpacked, context);
+}
+
+/* A gzip file may be several, end to end. */
+static tc_status inflate_all(tc_text *unpacked, z_stream *stream, const tc_text *packed,
+                             tc_context *context)
+{
+    int result = Z_OK;
+    for (size_t done = 0; result != Z_STREAM_END || done < packed->length;) {
+        if (result == Z_STREAM_END)
+            inflateReset(stream);
+        TC_TRY(prepare_step(unpacked, (double)done / (double)packed->length, context));
+        stream->next_in = (Bytef *)packed->bytes + done;
+        stream->avail_in = packed->length - done < STEP ? (uInt)(packed->length - done) : STEP;
+        stream->next_out = (Bytef *)unpacked->bytes + unpacked->length;
+        stream->avail_out = STEP;
+        result = inflate(stream, Z_NO_FLUSH);
+        done = (size_t)((char *)stream->next_in - packed->bytes);
+        unpacked->length += STEP - stream->avail_out;
+        if (result != Z_OK && result != Z_STREAM_END)
+            return tc_fail(context, TC_BAD_INPUT, "is a gzip file that is %s",
+                           result == Z_BUF_ERROR ? "cut off" : "damaged");
+    }
+    return TC_OK;
+}
+
+tc_status tc_gunzip(tc_text *content, tc_context *context)
+{
+    enum { GZIP_WRAPPER = 16 };
+    z_stream stream = {0};
+    if (inflateInit2(&stream, MAX_WBITS + GZIP_WRAPPER) != Z_OK)
+        return tc_fail(context, TC_NO_MEMORY, "out of memory");
+    tc_text unpacked = {0};
+    tc_status status = inflate_all(&unpacked, &stream, content, context);
+    inflateEnd(&stream);
+    tc_text_clear(content);
+    *content = unpacked;
+    return status;
+}
+
+static tc_status damaged_archive(tc_context *context)
+{
+    return tc_fail(context, TC_BAD_INPUT, "is a zip archive that is cut off or damaged");
+}
+
+/* Makes the array the archive's current file. */
+static tc_status find_array(unzFile archive, const char *wanted, tc_context *context)
+{
+    char name[NAME_BYTES], listed[NAME_BYTES] = "";
+    size_t count = 0;
+    unz64_file_pos position;
+    int result = unzGoToFirstFile(archive);
+    for (; result == UNZ_OK; result = unzGoToNextFile(archive)) {
+        memset(name, 0, sizeof name);
+        unzGetCurrentFileInfo64(archive, NULL, name, sizeof name - 1, NULL, 0, NULL, 0);
+        char *extension = strrchr(name, '.');
+        if (!extension || strcmp(extension, ".npy") != 0)
+            continue;
+        *extension = '\0';
+        if (wanted && strcmp(name, wanted) == 0)
+            return TC_OK;
+        unzGetFilePos64(archive, &position);
+        size_t used = strlen(listed);
+        snprintf(listed + used, sizeof listed - used, "%s%.40s", count++ ? ", " : "", name);
+    }
+    if (result != UNZ_END_OF_LIST_OF_FILE)
+        return damaged_archive(context);
+    if (count == 0)
+        return tc_fail(context, TC_BAD_INPUT,
+                       "is a zip archive with no NumPy array; save a spreadsheet as CSV");
+    if (wanted || count > 1)
+        return tc_fail(context, TC_BAD_INPUT, "%s one of its arrays, as FILE.npz:NAME: %s",
+                       wanted ? "has no such array; name" : "name", listed);
+    return unzGoToFilePos64(archive, &position) == UNZ_OK ? TC_OK : damaged_archive(context);
+}
+
+static tc_status extract(tc_text *unpacked, unzFile archive, tc_context *context)
+{
+    unz_file_info64 file;
+    if (unzGetCurrentFileInfo64(archive, &file, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK ||
+        unzOpenCurrentFile(archive) != UNZ_OK)
+        return damaged_archive(context);
+    TC_TRY(check_size(file.uncompressed_size, context));
+    while (unpacked->length < file.uncompressed_size) {
+        TC_TRY(prepare_step(unpacked, (double)unpacked->length / (double)file.uncompressed_size,
+                            context));
+        int count = unzReadCurrentFile(archive, unpacked->bytes + unpacked->length, STEP);
+        if (count <= 0)
+            return damaged_archive(context);
+        unpacked->length += (size_t)count;
+    }
+    return unzCloseCurrentFile(archive) == UNZ_OK ? TC_OK : damaged_archive(context);
+}
+
+static voidpf open_in_memory(voidpf opaque, const void *content, int mode)
+{
+    (void)opaque, (void)mode;
+    const tc_text *text = content;
+    return fmemopen(text->bytes, text->length, "r");
+}
+
+tc_status tc_unzip_array(tc_text *content, const char *name, tc_context *context)
+{
+    zlib_filefunc64_def functions;
+    fill_fopen64_filefunc(&functions);
+    functions.zopen64_file = open_in_memory;
+    unzFile archive = unzOpen2_64(content, &functions);
+    if (!archive)
+        return damaged_archive(context);
+    tc_text unpacked = {0};
+    tc_status status = find_array(archive, name, context);
+    if (status == TC_OK)
+        status = extract(&unpacked, archive, context);
+    unzClose(archive);
+    tc_text_clear(content);
+    *content = unpacked;
+    return status;
+}
