@@ -6,6 +6,11 @@
 
 /* clang-format off */
 #define TC_COMMANDS(ROW) \
+    ROW(psi) \
+    ROW(mass) \
+    ROW(critical) \
+    ROW(solve) \
+    ROW(report) \
     /* the end */
 /* clang-format on */
 

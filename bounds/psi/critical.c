@@ -79,8 +79,7 @@ static double guess_log_odds(const tc_case *at)
 tc_status tc_critical(tc_enclosure *mass, const tc_case *at, slong digits, tc_context *context)
 {
     if (!tc_critical_exists(at->b, at->c))
-        return tc_fail(context, TC_BAD_INPUT,
-                       "there is no critical mass when b = 1 or c < 2^(1-b): R = p for every p");
+        return tc_fail(context, TC_BAD_INPUT, TC_NO_CRITICAL_MASS);
     if (fmpq_is_one(at->c) || compare_with_least_level(at->b, at->c) == 0) {
         tc_enclosure_set_rational(mass, fmpq_is_one(at->c) ? &(fmpq){0, 1} : &(fmpq){1, 2}, digits);
         return TC_OK;

@@ -32,6 +32,13 @@ void tc_decimal_get_rational(fmpq_t value, const tc_decimal *decimal)
     tc_rational_set_scaled(value, decimal->mantissa, decimal->exponent);
 }
 
+double tc_decimal_approximate(const tc_decimal *decimal)
+{
+    slong bits;
+    double fraction = fmpz_get_d_2exp(&bits, decimal->mantissa);
+    return fraction * exp2((double)bits + (double)decimal->exponent / LOG10_2);
+}
+
 static void init_power_of_ten(fmpz_t power, slong exponent)
 {
     fmpz_init_set_ui(power, 10);

@@ -24,6 +24,8 @@ void tc_decimal_clear(tc_decimal *decimal);
 void tc_decimal_set(tc_decimal *decimal, const tc_decimal *from);
 bool tc_decimal_equal(const tc_decimal *a, const tc_decimal *b);
 void tc_decimal_get_rational(fmpq_t value, const tc_decimal *decimal);
+/* For drawing: not certified. */
+double tc_decimal_approximate(const tc_decimal *decimal);
 void tc_decimal_round_rational(tc_decimal *decimal, const fmpq_t value, slong figures,
                                tc_rounding rounding);
 

@@ -149,7 +149,7 @@ void tc_format_fraction(tc_text *text, const fmpq_t value)
     }
 }
 
-void tc_format_rational(tc_text *text, const fmpq_t value)
+void tc_format_rational(tc_text *text, const fmpq *value)
 {
     const fmpz five = 5;
     fmpz_t rest;

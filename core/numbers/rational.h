@@ -12,7 +12,7 @@ enum { TC_MAX_NUMBER_DIGITS = 100000 };
 tc_status tc_rational_parse(fmpq_t value, const char *text, size_t length, tc_context *context);
 
 /* A decimal if one is exact, and a fraction otherwise. tc_rational_parse reads either back. */
-void tc_format_rational(tc_text *text, const fmpq_t value);
+void tc_format_rational(tc_text *text, const fmpq *value);
 
 /* Always as an integer or a fraction in lowest terms. */
 void tc_format_fraction(tc_text *text, const fmpq_t value);

@@ -1,0 +1,140 @@
+/* Each part of the report is an ordinary command line, so a reader can rerun or change it. */
+#include "commands/list.h"
+#include "commands/run.h"
+
+typedef struct {
+    const char *name;
+    bool is_figure;
+    const char *caption;
+    const char *command; /* its words are split at spaces */
+} part;
+
+static const part parts[] = {
+    {"psi", false, "Ψ over a grid of p and q",
+     "psi --p 0.1:0.5:0.1 --q 0.2:0.9:0.1 --b 16 --l 3 --digits 4 --across p"},
+    {"mass", false, "R for each p and l",
+     "mass --p 0.01,0.05,0.1:0.9:0.1 --l 1:4,8 --b 16 --c 0.9 --digits 6 --across l"},
+    {"critical", false, "The critical mass for each b and c",
+     "critical --b 2,4,8,16,32,64,128,1000 --c 0.5,0.9,0.99 --digits 6 --across c"},
+    {"least-l", false, "The least l that takes mass p to q",
+     "solve l --p 0.01,0.05,0.1,0.25,0.5 --q 0.6,0.75,0.9,0.95 --b 16 --c 0.9 --across q"},
+    {"bounds", false, "The paper's bound beside the chained one",
+     "mass --p 0.1,0.25,0.5 --l 1:4 --b 16 --c 0.9 --bound paper,chained --digits 6 --across "
+     "bound"},
+    {"psi-against-q", true, "Ψ falls in q, and meets the level 1 − c at R",
+     "psi --p 0.1 --q 0.1:0.7:0.0025 --b 16 --l 1:4 --c 0.9"},
+    {"psi-triangle", true, "Ψ over the triangle p ≤ q",
+     "psi --p 0:1:0.004 --q 0:1:0.004 --b 16 --l 4"},
+    {"mass-by-l", true, "R against p, for several l",
+     "mass --p 0:1:0.001 --l 1,2,4,8 --b 16 --c 0.9"},
+    {"mass-by-c", true, "R against p, for several c",
+     "mass --p 0:1:0.001 --l 3 --b 16 --c 0.1,0.5,0.9,0.999"},
+    {"mass-against-l", true, "R rises with l, and levels off from l = b − 1",
+     "mass --p 0.01,0.1,0.3,0.6 --l 1:18 --b 16 --c 0.9"},
+    {"critical-against-b", true, "The critical mass against b",
+     "critical --b 2:1000 --c 0.5,0.9,0.99 --log xy"},
+    {"bounds-against-l", true, "The paper's bound against the chained one",
+     "mass --p 0.05,0.4 --l 1:12 --b 16 --c 0.9 --bound paper,chained"}};
+
+static const tc_column columns[] = {{"file", .kind = TC_COLUMN_TEXT},
+                                    {"shows", .kind = TC_COLUMN_TEXT},
+                                    {"command", .kind = TC_COLUMN_TEXT, .hidden = true}};
+
+enum { MOST_WORDS = 32 };
+
+/* `path` and `numbers` are whole options. The second is NULL, or where a figure puts its table. */
+static tc_status run_part(const part *item, const char *path, const char *numbers,
+                          tc_context *context)
+{
+    char line[256], *rest;
+    const char *words[MOST_WORDS] = {0};
+    size_t count = 0;
+    snprintf(line, sizeof line, "%s", item->command);
+    for (char *word = strtok_r(line, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+        words[count++] = word;
+    words[count++] = path;
+    words[count] = numbers;
+    return tc_run(words, -1, context);
+}
+
+static tc_status make_file(tc_table *index, const part *item, const char *folder,
+                           const char *extension, tc_context *context)
+{
+    const char *option = item->is_figure ? "plot" : "output";
+    tc_text path = {0}, numbers = {0}, command = {0};
+    tc_text_printf(&path, "--%s=%s/%s.%s", option, folder, item->name, extension);
+    tc_text_printf(&numbers, "--output=%s/%s.csv", folder, item->name);
+    tc_text_printf(&command, "topocert %s --%s %s.%s", item->command, option, item->name,
+                   extension);
+    path.failed |= numbers.failed || command.failed;
+    tc_status status = tc_text_status(&path, context);
+    if (status == TC_OK) {
+        status = run_part(item, tc_text_string(&path),
+                          item->is_figure ? tc_text_string(&numbers) : NULL, context);
+        tc_table_add_text(index, strrchr(path.bytes, '/') + 1);
+        tc_table_add_text(index, item->caption);
+        tc_table_add_text(index, tc_text_string(&command));
+    }
+    tc_text_clear(&path);
+    tc_text_clear(&numbers);
+    tc_text_clear(&command);
+    return status;
+}
+
+static tc_status make_parts(tc_table *index, const char *folder, tc_context *context)
+{
+    static const char *const table_forms[] = {"txt", "csv", "tex", NULL};
+    static const char *const figure_forms[] = {"svg", "pdf", NULL};
+    for (const part *item = parts; item < parts + TC_COUNT(parts); item++)
+        for (const char *const *form = item->is_figure ? figure_forms : table_forms; *form; form++)
+            TC_TRY(make_file(index, item, folder, *form, context));
+    return TC_OK;
+}
+
+static tc_status save_index(const tc_table *index, const char *folder, tc_context *context)
+{
+    tc_text path = {0};
+    tc_file file = {0};
+    tc_sink sink;
+    tc_text_printf(&path, "%s/index.md", folder);
+    tc_sink_init(&sink, &file, TC_FORMAT_MARKDOWN, columns, TC_COUNT(columns));
+    tc_status status = tc_file_open(&file, tc_text_string(&path), context);
+    if (status == TC_OK)
+        status = tc_sink_write(&sink, index, context);
+    if (status == TC_OK)
+        status = tc_sink_finish(&sink, context);
+    if (status == TC_OK)
+        status = tc_file_commit(&file, context);
+    tc_sink_clear(&sink);
+    tc_file_clear(&file);
+    tc_text_clear(&path);
+    return status;
+}
+
+static tc_status run(tc_call *call)
+{
+    const char *folder = tc_call_text(call, "out");
+    TC_TRY(tc_make_folder(folder, call->context));
+    tc_table index;
+    tc_table_init(&index, columns, TC_COUNT(columns));
+    tc_status status = make_parts(&index, folder, call->context);
+    if (status == TC_OK)
+        status = save_index(&index, folder, call->context);
+    if (status == TC_OK)
+        return tc_call_deliver(call, &index);
+    tc_table_clear(&index);
+    return status;
+}
+
+static const tc_option options[] = {
+    {.name = "out", .value = "DIR", .help = "the folder to write to", .required = true}, {0}};
+
+const tc_command tc_report_command = {
+    .name = "report",
+    .summary = "A folder of certified tables and figures",
+    .details =
+        "Tables come as text, CSV and LaTeX; figures as SVG and PDF, with their numbers in CSV.\n"
+        "index.md gives the command behind each file. Files of the same names are replaced.",
+    .example = "report --out report",
+    .options = {options},
+    .run = run};
