@@ -24,9 +24,19 @@ static tc_status check_distance(double value, tc_context *context)
                       : tc_fail(context, TC_BAD_INPUT, "the distance %g is negative", value);
 }
 
+/* Two values that were close can still print one unit apart, in the last of their decimals. */
+static bool differ_in_last_figure(double a, double b)
+{
+    const double least_figures = 1000, slack = 1e-6;
+    double difference = fabs(a - b), unit = pow(10, round(log10(difference))), figures = a / unit;
+    return unit < 1 && figures >= least_figures && fabs(difference / unit - 1) < slack &&
+           fabs(figures - round(figures)) < slack;
+}
+
 bool tc_distances_agree(double a, double b)
 {
-    return a == b || (isfinite(a - b) && fabs(a - b) <= ROUNDING * fabs(a));
+    return a == b ||
+           (isfinite(a - b) && (fabs(a - b) <= ROUNDING * fabs(a) || differ_in_last_figure(a, b)));
 }
 
 static tc_status check_row(size_t *culprit, const double *square, size_t count, size_t i,
