@@ -144,11 +144,11 @@ static tc_status parse_record(run *numbers, tc_record record, tc_dialect dialect
 /* Its widest row of numbers shows how a triangle is separated. Titles are passed over. */
 static tc_dialect survey_triangle(tc_lines *start)
 {
-    tc_shape widest = {.separator = ' '};
+    tc_row_shape widest = {.separator = ' '};
     tc_lines place = *start;
     tc_record record;
     for (size_t row = 0; row < TC_SAMPLE_ROWS && tc_next_record(&record, &place); row++) {
-        tc_shape shape = tc_best_shape(record);
+        tc_row_shape shape = tc_best_row_shape(record);
         if (!widest.width && shape.first_kind == TC_FIELD_WORD && !shape.kinds[TC_FIELD_NUMBER])
             *start = place;
         else if (shape.kinds[TC_FIELD_NUMBER] >= widest.kinds[TC_FIELD_NUMBER])

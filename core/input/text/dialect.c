@@ -9,7 +9,7 @@ static bool holds(tc_field field, char character)
     return memchr(field.start, character, tc_field_length(field)) != NULL;
 }
 
-static void add_number(tc_shape *shape, tc_field field, double value)
+static void add_number(tc_row_shape *shape, tc_field field, double value)
 {
     bool decimal = holds(field, '.') || holds(field, ',');
     size_t before = shape->kinds[TC_FIELD_NUMBER];
@@ -20,9 +20,9 @@ static void add_number(tc_shape *shape, tc_field field, double value)
         shape->counts_from = -1;
 }
 
-tc_shape tc_shape_of(tc_record record, char separator)
+tc_row_shape tc_row_shape_of(tc_record record, char separator)
 {
-    tc_shape shape = {.separator = separator, .counts_from = -1};
+    tc_row_shape shape = {.separator = separator, .counts_from = -1};
     tc_fields fields = tc_fields_of(record, (tc_dialect){separator, 0});
     for (tc_field field; tc_next_field(&field, &fields); shape.fields++) {
         double value;
@@ -44,13 +44,13 @@ tc_shape tc_shape_of(tc_record record, char separator)
 
 /* The first separator that leaves two fields and spoils no number, or else the one that finds most
  * numbers. A comma comes after the separators that go with decimal commas. */
-tc_shape tc_best_shape(tc_record record)
+tc_row_shape tc_best_row_shape(tc_record record)
 {
-    tc_shape best = {0};
+    tc_row_shape best = {0};
     for (const char *separator = ";\t|, "; *separator; separator++) {
         if (*separator != ' ' && !memchr(record.start, *separator, record.end - record.start))
             continue;
-        tc_shape shape = tc_shape_of(record, *separator);
+        tc_row_shape shape = tc_row_shape_of(record, *separator);
         size_t numbers = shape.kinds[TC_FIELD_NUMBER];
         bool indented = *separator == '\t' && tc_field_length(shape.first) == 0;
         if (shape.width > 1 && numbers > 0 && !shape.kinds[TC_FIELD_BROKEN] && !indented)
@@ -61,20 +61,20 @@ tc_shape tc_best_shape(tc_record record)
     return best;
 }
 
-static bool is_likelier_data(const tc_shape *a, const tc_shape *b)
+static bool is_likelier_data(const tc_row_shape *a, const tc_row_shape *b)
 {
     if (a->kinds[TC_FIELD_WORD] != b->kinds[TC_FIELD_WORD])
         return a->kinds[TC_FIELD_WORD] < b->kinds[TC_FIELD_WORD];
     return a->width >= b->width;
 }
 
-static tc_shape commonest(const tc_shape *shapes, size_t count)
+static tc_row_shape commonest(const tc_row_shape *shapes, size_t count)
 {
-    const tc_shape *best = shapes;
+    const tc_row_shape *best = shapes;
     size_t best_votes = 0;
-    for (const tc_shape *shape = shapes; shape < shapes + count; shape++) {
+    for (const tc_row_shape *shape = shapes; shape < shapes + count; shape++) {
         size_t votes = 0;
-        for (const tc_shape *other = shapes; other < shapes + count; other++)
+        for (const tc_row_shape *other = shapes; other < shapes + count; other++)
             votes += other->width == shape->width &&
                      (other->separator == shape->separator ||
                       (other->separator == '\t' && shape->separator == ' '));
@@ -86,15 +86,15 @@ static tc_shape commonest(const tc_shape *shapes, size_t count)
     return *best;
 }
 
-tc_shape tc_typical_shape(tc_lines lines)
+tc_row_shape tc_typical_row_shape(tc_lines lines)
 {
-    tc_shape shapes[TC_SAMPLE_ROWS] = {0};
+    tc_row_shape shapes[TC_SAMPLE_ROWS] = {0};
     size_t count = 0;
     tc_record record;
     for (size_t seen = 0;
          seen < MOST_TITLE_ROWS && count < TC_SAMPLE_ROWS && tc_next_record(&record, &lines);
          seen++) {
-        shapes[count] = tc_best_shape(record);
+        shapes[count] = tc_best_row_shape(record);
         count += shapes[count].kinds[TC_FIELD_NUMBER] > 0;
     }
     return commonest(shapes, count);

@@ -15,16 +15,16 @@ typedef struct {
     tc_field_kind first_kind;
     bool has_decimals;
     int counts_from; /* its numbers are written 0, 1, 2... or 1, 2, 3...; otherwise -1 */
-} tc_shape;
+} tc_row_shape;
 
-tc_shape tc_shape_of(tc_record record, char separator);
+tc_row_shape tc_row_shape_of(tc_record record, char separator);
 
 /* Under the separator that suits this record best. */
-tc_shape tc_best_shape(tc_record record);
+tc_row_shape tc_best_row_shape(tc_record record);
 
 /* The commonest shape among the first rows with a number in them. In a text with none, that of a
  * row of words; in a text with no rows, one of width 0. */
-tc_shape tc_typical_shape(tc_lines lines);
+tc_row_shape tc_typical_row_shape(tc_lines lines);
 
 tc_dialect tc_find_dialect(tc_lines rows, char separator);
 

@@ -8,7 +8,7 @@
 
 typedef struct {
     tc_record record;
-    tc_shape shape;
+    tc_row_shape shape;
     tc_lines before, after;
 } row;
 
@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     const tc_table_rules *rules;
     tc_header stated;
-    tc_shape data;
+    tc_row_shape data;
     row above, first; /* the last row of words at the top, and the row after it; or width 0 */
 } reading;
 
@@ -32,7 +32,7 @@ static row row_at(tc_lines place, char separator)
 {
     row found = {.before = place, .after = place};
     if (tc_next_record(&found.record, &found.after))
-        found.shape = tc_shape_of(found.record, separator);
+        found.shape = tc_row_shape_of(found.record, separator);
     return found;
 }
 
@@ -149,7 +149,7 @@ static tc_status is_header_with_numbers(bool *is_header, const reading *self, tc
 {
     enum { LONGEST_CHANCE_COUNT = 3 };
     const row *first = &self->first;
-    const tc_shape *shape = &first->shape;
+    const tc_row_shape *shape = &first->shape;
     if (is_one_short(self, first))
         *is_header = shape->first.quoted && self->data.first.quoted && shape->counts_from == 1;
     if (!spans_the_table(self, first))
@@ -172,7 +172,7 @@ static tc_status is_header_with_numbers(bool *is_header, const reading *self, tc
 static tc_status is_header_of_other_width(bool *is_header, const reading *self, tc_context *context)
 {
     const row *above = &self->above;
-    const tc_shape *shape = &above->shape;
+    const tc_row_shape *shape = &above->shape;
     if (is_one_short(self, above)) {
         rows_below below = look_below(above);
         bool named = self->data.first.quoted || self->data.first_kind == TC_FIELD_WORD;
@@ -229,7 +229,7 @@ static bool find_header_in_comment(row *header, const reading *self, const char 
     *header =
         (row){.record = {start + 1, end - (end[-2] == '\r' ? 2 : 1), self->first.record.line - 1},
               .after = self->first.before};
-    header->shape = tc_shape_of(header->record, self->data.separator);
+    header->shape = tc_row_shape_of(header->record, self->data.separator);
     return spans_the_table(self, header) && is_words(self, header);
 }
 
@@ -250,9 +250,9 @@ static tc_status take_names(tc_headings *headings, const reading *self, const ro
     return TC_OK;
 }
 
-static tc_shape shape_of_data(tc_lines start, const tc_table_rules *rules)
+static tc_row_shape shape_of_data(tc_lines start, const tc_table_rules *rules)
 {
-    tc_shape data = tc_typical_shape(start);
+    tc_row_shape data = tc_typical_row_shape(start);
     if (rules->labels_only && data.kinds[TC_FIELD_NUMBER] == 0 && data.separator == ' ')
         return row_at(start, ',').shape; /* one label a line, spaces and all */
     return data;
