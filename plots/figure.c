@@ -8,7 +8,8 @@
 
 void tc_figure_init(tc_figure *figure)
 {
-    tc_plot_axis automatic = {.least = NAN, .greatest = NAN, .infinity_at = NAN};
+    tc_plot_axis automatic = {
+        .least = NAN, .greatest = NAN, .minus_infinity_at = NAN, .infinity_at = NAN};
     *figure = (tc_figure){.x = automatic, .y = automatic, .z = automatic};
 }
 
@@ -42,6 +43,11 @@ tc_series *tc_figure_add_series(tc_figure *figure, tc_series_kind kind, int styl
     tc_series *series = &figure->series[figure->count++];
     *series = (tc_series){.kind = kind, .colour = style, .pattern = style, .weight = 1};
     return series;
+}
+
+double tc_marker_weight(size_t count)
+{
+    return fmin(1, fmax(0.25, 3 / pow(1 + (double)count, 0.27)));
 }
 
 void tc_figure_add_height(tc_figure *figure, double x, double y, double z)

@@ -36,7 +36,7 @@ typedef struct {
     char label[TC_PLOT_LABEL_BYTES];
     double least, greatest; /* NaN: fit the data */
     bool logarithmic, whole_numbers, no_ticks;
-    double infinity_at; /* unless NaN, a tick there reads ∞ */
+    double minus_infinity_at, infinity_at; /* unless NaN, ticks there read −∞ and ∞ */
 } tc_plot_axis;
 
 typedef struct {
@@ -58,6 +58,9 @@ void tc_set_label(char label[TC_PLOT_LABEL_BYTES], const char *format, ...) TC_P
 
 /* `style` is both the colour and the pattern. Never NULL; valid until the next series is added. */
 tc_series *tc_figure_add_series(tc_figure *figure, tc_series_kind kind, int style);
+
+/* A weight for markers that shrinks as they crowd. */
+double tc_marker_weight(size_t count);
 
 /* To the last series. A line breaks at a point that is not finite. */
 void tc_figure_add_point(tc_figure *figure, double x, double y);

@@ -65,6 +65,28 @@ static double whole_step(double span)
     return step;
 }
 
+/* Numbered ticks keep clear of the infinite ones, and never lie beyond them. */
+static void add_infinite_ticks(tc_text *script, const tc_plot_axis *axis, const char *name)
+{
+    double span = axis->greatest - axis->least, unit = pow(10, floor(log10(span)) - 1);
+    double step = unit * whole_step(span / unit),
+           ends[] = {axis->minus_infinity_at, axis->infinity_at};
+    tc_text_printf(script, "set %stics ", name);
+    tc_format_double(script, step * ceil(fmax(axis->least, ends[0] + span / 16) / step));
+    tc_text_add_char(script, ',');
+    tc_format_double(script, step);
+    tc_text_add_char(script, ',');
+    tc_format_double(script, fmin(axis->greatest, ends[1] - span / 16));
+    for (int side = 0; side < 2; side++) {
+        if (isnan(ends[side]))
+            continue;
+        tc_text_printf(script, "\nset %stics add ('%s∞' ", name, side ? "" : "−");
+        tc_format_double(script, ends[side]);
+        tc_text_add_char(script, ')');
+    }
+    tc_text_add_char(script, '\n');
+}
+
 static void add_axis(tc_text *script, const tc_plot_axis *axis, const char *name)
 {
     tc_text_printf(script, "set %slabel ", name);
@@ -81,11 +103,8 @@ static void add_axis(tc_text *script, const tc_plot_axis *axis, const char *name
         tc_format_double(script, whole_step(axis->greatest - axis->least));
         tc_text_add_char(script, '\n');
     }
-    if (!isnan(axis->infinity_at)) {
-        tc_text_printf(script, "set %stics add ('∞' ", name);
-        tc_format_double(script, axis->infinity_at);
-        tc_text_add(script, ")\n");
-    }
+    if (!isnan(axis->minus_infinity_at) || !isnan(axis->infinity_at))
+        add_infinite_ticks(script, axis, name);
     if (axis->no_ticks)
         tc_text_printf(script, "unset %stics\n", name);
 }
