@@ -1,0 +1,69 @@
+#include "plots/cloud.h"
+
+#include <math.h>
+
+enum { MOST_CLASSES = 2 * TC_PLOT_STYLES, GREY = TC_PLOT_STYLES - 1 };
+
+static tc_point seen(const tc_array *points, size_t index)
+{
+    const double *point = tc_array_row(points, index);
+    return (tc_point){.x = point[0], .y = points->columns > 1 ? point[1] : 0};
+}
+
+static void add_point(tc_figure *figure, const tc_array *points, size_t index)
+{
+    tc_point point = seen(points, index);
+    tc_figure_add_point(figure, point.x, point.y);
+}
+
+/* A flat cloud gets some height, or equal scales would leave no room for it. */
+static void set_axes(tc_figure *figure, const tc_array *points)
+{
+    tc_point low = seen(points, 0), high = low;
+    for (size_t i = 1; i < points->rows; i++) {
+        tc_point point = seen(points, i);
+        low = (tc_point){.x = fmin(low.x, point.x), .y = fmin(low.y, point.y)};
+        high = (tc_point){.x = fmax(high.x, point.x), .y = fmax(high.y, point.y)};
+    }
+    double span = fmax(high.x - low.x, high.y - low.y);
+    if (span == 0)
+        span = fmax(1, fmax(fabs(low.x), fabs(low.y)));
+    double x_margin = fmax(0.04 * span, (0.6 * span - (high.x - low.x)) / 2);
+    double y_margin = fmax(0.04 * span, (0.3 * span - (high.y - low.y)) / 2);
+    figure->x.least = low.x - x_margin;
+    figure->x.greatest = high.x + x_margin;
+    figure->y.least = low.y - y_margin;
+    figure->y.greatest = high.y + y_margin;
+    figure->equal_scales = true;
+    tc_set_label(figure->x.label, "$x$_1");
+    tc_set_label(figure->y.label, "%s", points->columns > 1 ? "$x$_2" : "");
+    figure->y.no_ticks = points->columns == 1;
+    if (points->columns > 2)
+        tc_set_label(figure->remark, "The first 2 of %zu coordinates", points->columns);
+}
+
+void tc_plot_cloud(tc_figure *figure, const tc_array *points, const tc_labels *labels,
+                   const tc_edge_list *edges)
+{
+    set_axes(figure, points);
+    if (edges && edges->count > 0) {
+        tc_series *series = tc_figure_add_series(figure, TC_SERIES_SEGMENTS, GREY);
+        series->pattern = 0;
+        series->weight = 0.6;
+        for (size_t i = 0; i < edges->count; i++) {
+            add_point(figure, points, edges->edges[i].from);
+            add_point(figure, points, edges->edges[i].to);
+        }
+    }
+    bool coloured = labels && labels->count == points->rows && labels->class_count <= MOST_CLASSES;
+    for (size_t class = 0; class < (coloured ? labels->class_count : 1); class ++) {
+        tc_series *series = tc_figure_add_series(figure, TC_SERIES_POINTS, (int)class);
+        series->pattern += (int)(class / TC_PLOT_STYLES) * 5; /* no two classes look alike */
+        series->weight = tc_marker_weight(points->rows);
+        series->plain = true;
+        tc_set_label(series->label, "%.24s", coloured ? labels->names[class] : "");
+        for (size_t i = 0; i < points->rows; i++)
+            if (!coloured || labels->classes[i] == class)
+                add_point(figure, points, i);
+    }
+}

@@ -1,0 +1,14 @@
+/* A point cloud, seen along its first two coordinates. */
+#ifndef TC_PLOTS_CLOUD_H
+#define TC_PLOTS_CLOUD_H
+
+#include "core/input/input.h"
+#include "core/metric/edges.h"
+#include "plots/figure.h"
+
+/* Points are coloured by class, if there are labels and few enough classes. Edges, such as those of
+ * a spanning tree, are drawn beneath. Either may be NULL. */
+void tc_plot_cloud(tc_figure *figure, const tc_array *points, const tc_labels *labels,
+                   const tc_edge_list *edges);
+
+#endif
