@@ -1,0 +1,43 @@
+/* Questions about all the points of a space at once, in memory that is linear in the space.
+ *
+ * Every answer is the one that tc_distance gives, to the last bit, for any instruction set and
+ * number of threads. A large Euclidean cloud of high dimension goes through the filter of gram.h,
+ * and then takes half as much memory again as its points. Any other space goes through
+ * tc_distances_block. */
+#ifndef TC_CORE_METRIC_BULK_BULK_H
+#define TC_CORE_METRIC_BULK_BULK_H
+
+#include "core/metric/distances.h"
+
+typedef struct tc_gram tc_gram;
+
+/* Starts as {0}; threads may share one. */
+typedef struct {
+    const tc_space *space;
+    tc_gram *gram;          /* the filter, or NULL */
+    tc_distances distances; /* only if there is no filter */
+} tc_bulk;
+
+/* Borrows the space. */
+tc_status tc_bulk_init(tc_bulk *bulk, const tc_space *space, tc_context *context);
+void tc_bulk_clear(tc_bulk *bulk);
+
+/* counts[i * radius_count + r] is the number of points at distance at most radii[r] from point i,
+ * itself included. The radii are not negative, and do not fall. */
+tc_status tc_count_within(uint32_t *counts, const tc_bulk *bulk, const double *radii,
+                          size_t radius_count, tc_context *context);
+
+/* nearest[i] is the distance from point i to the nearest point of a sample that is not empty. */
+tc_status tc_distances_to_sample(double *nearest, const tc_bulk *bulk, const uint32_t *sample,
+                                 size_t sample_count, tc_context *context);
+
+/* The greatest of those, which is the Hausdorff distance between the space and the sample. It is
+ * found much sooner, above all if the sample is in random order. */
+tc_status tc_covering_radius(double *radius, const tc_bulk *bulk, const uint32_t *sample,
+                             size_t sample_count, tc_context *context);
+
+/* As tc_dense_spanning_tree. tc_spanning_tree calls this where a k-d tree would not help. */
+tc_status tc_bulk_spanning_tree(tc_edge *tree, size_t *edge_count, const tc_bulk *bulk,
+                                tc_context *context);
+
+#endif
