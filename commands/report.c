@@ -17,7 +17,7 @@ static const part parts[] = {
     {"critical", false, "The critical mass for each b and c",
      "critical --b 2,4,8,16,32,64,128,1000 --c 0.5,0.9,0.99 --digits 6 --across c"},
     {"least-l", false, "The least l that takes mass p to q",
-     "solve l --p 0.01,0.05,0.1,0.25,0.5 --q 0.6,0.75,0.9,0.95 --b 16 --c 0.9 --across q"},
+     "solve l --p 0.02,0.05,0.1,0.25,0.5 --q 0.6,0.75,0.9,0.95 --b 16 --c 0.9 --across q"},
     {"bounds", false, "The paper's bound beside the chained one",
      "mass --p 0.1,0.25,0.5 --l 1:4 --b 16 --c 0.9 --bound paper,chained --digits 6 --across "
      "bound"},
@@ -34,7 +34,7 @@ static const part parts[] = {
     {"critical-against-b", true, "The critical mass against b",
      "critical --b 2:1000 --c 0.5,0.9,0.99 --log xy"},
     {"bounds-against-l", true, "The paper's bound against the chained one",
-     "mass --p 0.05,0.4 --l 1:12 --b 16 --c 0.9 --bound paper,chained"}};
+     "mass --p 0.01,0.4 --l 1:12 --b 16 --c 0.9 --bound paper,chained"}};
 
 static const tc_column columns[] = {{"file", .kind = TC_COLUMN_TEXT},
                                     {"shows", .kind = TC_COLUMN_TEXT},

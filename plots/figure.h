@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     tc_series_kind kind;
-    int colour, pattern; /* the pattern picks dashes and markers, which survive grey print */
+    int colour, pattern; /* for grey print, the pattern picks dashes, or the points' marker */
     double weight;       /* scales lines and markers */
     char label[TC_PLOT_LABEL_BYTES]; /* empty: not in the legend */
     bool plain;

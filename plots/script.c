@@ -12,14 +12,20 @@ static const char *const dashes[TC_PLOT_STYLES] = {"solid",  "(6,3)",         "(
                                                    "(12,3)", "(6,2,2,2,2,2)", "(4,5)", "(1,4)"};
 static const int markers[TC_PLOT_STYLES] = {7, 5, 9, 13, 11, 6, 4, 8};
 
-/* Each is 4.6 by 3.1 inches, at the same proportions of text and line. */
+/* Each is 4.6 by 3.1 inches, at the same proportions of text and line. The SVG terminal cannot
+ * measure text and guesses high, so its labels are pulled in further. */
 static const char *const terminals[] = {
-    [TC_PLOT_SVG] = "svg size 598,403 dynamic font 'Times New Roman,17' background 'white' "
-                    "linewidth 1.3 dashlength 1.6",
-    [TC_PLOT_PNG] = "pngcairo size 1380,930 font 'Times New Roman,10' fontscale 3 linewidth 3 "
-                    "pointscale 3 dashlength 1.5",
+    [TC_PLOT_SVG] = "svg size 598,403 dynamic font 'Times New Roman,16' background 'white' "
+                    "linewidth 1.2 dashlength 1.5\n"
+                    "set xtics offset 0,0.5\nset ytics offset 0.7,0\nset cbtics offset -0.7,0\n"
+                    "set xlabel offset 0,1.1\nset ylabel offset 2,0\nset cblabel offset -1,0\n"
+                    "set x2label offset 0,-0.3\nset key spacing 0.95",
+    [TC_PLOT_PNG] = "pngcairo size 1380,930 font 'Times New Roman,10' fontscale 3 linewidth 2.8 "
+                    "pointscale 3 dashlength 3\n"
+                    "set xlabel offset 0,0.3\nset x2label offset 0,-0.3\nset key spacing 1.2",
     [TC_PLOT_PDF] = "pdfcairo size 4.6in,3.1in font 'Times New Roman,10' fontscale 0.72 "
-                    "linewidth 1.44 pointscale 0.72 dashlength 0.75"};
+                    "linewidth 1.33 pointscale 0.72 dashlength 2.2\n"
+                    "set xlabel offset 0,0.3\nset x2label offset 0,-0.3\nset key spacing 1.2"};
 
 /* Between single quotes gnuplot expands nothing: no backquotes, macros or escapes. */
 static void add_plain(tc_text *script, const char *text)
@@ -37,11 +43,19 @@ static void add_plain(tc_text *script, const char *text)
 static void add_markup(tc_text *script, const char *markup)
 {
     tc_text enhanced = {0};
-    for (bool italic = false; *markup; markup++) {
-        if (*markup != '$')
-            tc_text_add_char(&enhanced, *markup);
+    bool italic = false;
+    for (const char *at = markup; *at; at++) {
+        if (*at != '$') {
+            tc_text_add_char(&enhanced, *at);
+            continue;
+        }
+        /* librsvg drops a space at a change of font, unless a zero-width one shields it. */
+        italic = !italic;
+        if (italic)
+            tc_text_add(&enhanced,
+                        at > markup && at[-1] == ' ' ? "\u200b{/:Italic " : "{/:Italic ");
         else
-            tc_text_add(&enhanced, (italic = !italic) ? "{/:Italic " : "}");
+            tc_text_add(&enhanced, at[1] == ' ' ? "}\u200b" : "}");
     }
     add_plain(script, tc_text_string(&enhanced));
     script->failed |= enhanced.failed;
@@ -148,7 +162,9 @@ static void add_style(tc_text *script, const tc_series *series)
     if (series->kind != TC_SERIES_POINTS)
         tc_text_printf(script, " dt %s", dashes[pattern]);
     if (series->kind == TC_SERIES_POINTS || series->kind == TC_SERIES_MARKED_LINE) {
-        tc_text_printf(script, " pt %d ps ", markers[pattern]);
+        tc_text_printf(
+            script, " pt %d ps ",
+            markers[series->kind == TC_SERIES_POINTS ? pattern : series->colour % TC_PLOT_STYLES]);
         tc_format_rounded(script, series->weight * 0.6, 3);
     }
 }
@@ -177,13 +193,24 @@ static void add_headings(tc_text *script, const tc_figure *figure)
     if (*figure->remark) {
         tc_text_add(script, "set x2label ");
         add_markup(script, figure->remark);
-        tc_text_add(script, " offset 0,-0.5\n");
+        tc_text_add_char(script, '\n');
     }
     if (figure->title) {
         tc_text_add(script, "set title ");
         add_plain(script, figure->title);
         tc_text_add(script, " noenhanced offset 0,-0.5\n");
     }
+}
+
+/* Gives back some of the width that the SVG terminal sets aside for the legend. */
+static void narrow_legend(tc_text *script, const tc_figure *figure)
+{
+    size_t longest = 0;
+    for (size_t i = 0; i < figure->count; i++) {
+        size_t length = strlen(figure->series[i].label);
+        longest = length > longest ? length : longest;
+    }
+    tc_text_printf(script, "set key width -%zu\n", longest / 3);
 }
 
 void tc_figure_script(tc_text *script, const tc_figure *figure, tc_plot_format format)
@@ -196,8 +223,10 @@ void tc_figure_script(tc_text *script, const tc_figure *figure, tc_plot_format f
                    "set minussign\n"
                    "set border 3 back\n"
                    "set tics out nomirror scale 0.6,0.3\n"
-                   "set key outside right top Left reverse samplen 2.5 spacing 1.2\n",
+                   "set key outside right top Left reverse samplen 2.5\n",
                    terminals[format == TC_PLOT_SCRIPT ? TC_PLOT_SVG : format]);
+    if (format == TC_PLOT_SVG || format == TC_PLOT_SCRIPT)
+        narrow_legend(script, figure);
     add_headings(script, figure);
     add_axis(script, &figure->x, "x");
     add_axis(script, &figure->y, "y");

@@ -34,9 +34,13 @@ void tc_decimal_get_rational(fmpq_t value, const tc_decimal *decimal)
 
 double tc_decimal_approximate(const tc_decimal *decimal)
 {
-    slong bits;
-    double fraction = fmpz_get_d_2exp(&bits, decimal->mantissa);
-    return fraction * exp2((double)bits + (double)decimal->exponent / LOG10_2);
+    MPFR_DECL_INIT(value, 128);
+    MPFR_DECL_INIT(power, 128);
+    fmpz_get_mpfr(value, decimal->mantissa, MPFR_RNDN);
+    mpfr_set_ui(power, 10, MPFR_RNDN);
+    mpfr_pow_si(power, power, decimal->exponent, MPFR_RNDN);
+    mpfr_mul(value, value, power, MPFR_RNDN);
+    return mpfr_get_d(value, MPFR_RNDN);
 }
 
 static void init_power_of_ten(fmpz_t power, slong exponent)

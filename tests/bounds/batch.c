@@ -1,0 +1,247 @@
+/* The vector kernels against Arb, for each instruction set and each state of the floating-point
+ * unit that a host program might leave behind. */
+#include "bounds/psi/batch.h"
+
+#include <fenv.h>
+#include <math.h>
+
+#include "bounds/psi/ball.h"
+#include "bounds/psi/chained.h"
+#include "bounds/psi/critical.h"
+#include "bounds/psi/fast/stage.h"
+#include "bounds/psi/mass.h"
+#include "bounds/psi/value.h"
+#include "core/runtime/rounding.h"
+#include "tests/bounds/definition.h"
+
+enum { BATCH = 37, LEAST_P = TC_PSI_FALL + 1, MASS, CRITICAL, CHAINED };
+
+typedef struct {
+    owned_case owned[BATCH];
+    tc_case cases[BATCH];
+    tc_enclosure expected[BATCH], found[BATCH];
+    tc_certifier certifier;
+    slong digits;
+} trial;
+
+static void trial_init(trial *batch, size_t index, ulong largest_b)
+{
+    tc_random random = test_random(index);
+    *batch = (trial){.digits = index % 4 ? 15 : 1 + (slong)tc_random_below(&random, 32)};
+    for (size_t i = 0; i < BATCH; i++) {
+        random_case_init(&batch->owned[i], &random, largest_b);
+        batch->cases[i] = batch->owned[i].at;
+    }
+}
+
+static void trial_clear(trial *batch)
+{
+    for (size_t i = 0; i < BATCH; i++) {
+        owned_case_clear(&batch->owned[i]);
+        tc_enclosure_clear(&batch->expected[i]);
+        tc_enclosure_clear(&batch->found[i]);
+    }
+}
+
+/* From the definition, on exact decimals with many spare digits. */
+static tc_status chain_by_definition(tc_enclosure *result, const tc_case *at, slong digits)
+{
+    fmpq *links = _fmpq_vec_init((slong)at->l + 2), *candidate = links + at->l + 1;
+    tc_status status = TC_OK;
+    for (tc_rounding side = TC_ROUND_DOWN; side <= TC_ROUND_UP; side++) {
+        tc_enclosure root = {0};
+        fmpq_set(links, at->p);
+        for (ulong l = 1; l <= at->l; l++) {
+            for (ulong j = 1; j <= l && status == TC_OK; j++) {
+                status = tc_mass(&root, &(tc_case){links + l - j, NULL, at->c, at->b, j},
+                                 digits + 24, test_context());
+                tc_decimal_get_rational(candidate, side == TC_ROUND_UP ? &root.upper : &root.lower);
+                if (j == 1 || fmpq_cmp(candidate, links + l) > 0)
+                    fmpq_set(links + l, candidate);
+            }
+        }
+        tc_decimal_round_rational(side == TC_ROUND_UP ? &result->upper : &result->lower,
+                                  links + at->l, digits + 1, side);
+        tc_enclosure_clear(&root);
+    }
+    _fmpq_vec_clear(links, (slong)at->l + 2);
+    return status;
+}
+
+static tc_status one_at_a_time(tc_enclosure *result, int quantity, const tc_case *at, slong digits)
+{
+    tc_context *context = test_context();
+    return quantity == MASS       ? tc_mass(result, at, digits, context)
+           : quantity == LEAST_P  ? tc_least_p(result, at, digits, context)
+           : quantity == CRITICAL ? tc_critical(result, at, digits, context)
+           : quantity == CHAINED
+               ? chain_by_definition(result, at, digits)
+               : tc_psi_enclose(result, (tc_psi_form)quantity, at, digits, context);
+}
+
+static tc_status all_at_once(trial *batch, int quantity)
+{
+    if (quantity < LEAST_P)
+        return tc_psi_batch(batch->found, (tc_psi_form)quantity, batch->cases, BATCH, batch->digits,
+                            &batch->certifier, test_context());
+    return (quantity == MASS      ? tc_mass_batch
+            : quantity == LEAST_P ? tc_least_p_batch
+            : quantity == CHAINED ? tc_chained_batch
+                                  : tc_critical_batch)(
+        batch->found, batch->cases, BATCH, batch->digits, &batch->certifier, test_context());
+}
+
+static void check_batch(trial *batch, int quantity, size_t index)
+{
+    for (size_t i = 0; i < BATCH; i++) {
+        describe_case(&batch->cases[i]);
+        CHECK(one_at_a_time(&batch->expected[i], quantity, &batch->cases[i], batch->digits) ==
+              TC_OK);
+    }
+    for (tc_isa isa = TC_ISA_BASELINE; isa <= tc_best_isa(); isa++) {
+        static const int modes[] = {FE_TONEAREST, FE_UPWARD, FE_TOWARDZERO};
+        tc_float_state saved = tc_enter_fast_rounding();
+        if (index % 2)
+            tc_leave_fast_rounding(saved);
+        fesetround(modes[index % 3]);
+        test_context()->isa = isa;
+        CHECK(all_at_once(batch, quantity) == TC_OK);
+        CHECK(fegetround() == modes[index % 3]);
+        tc_leave_fast_rounding(saved);
+        for (size_t i = 0; i < BATCH; i++) {
+            bool same = tc_decimal_equal(&batch->found[i].lower, &batch->expected[i].lower) &&
+                        tc_decimal_equal(&batch->found[i].upper, &batch->expected[i].upper);
+            if (!same)
+                describe_case(&batch->cases[i]);
+            CHECK(same);
+        }
+    }
+}
+
+/* Also checks that the kernels did a fair share, so that this is not Arb against itself. */
+static void check_quantity(int quantity, size_t usual)
+{
+    static const ulong sizes[] = {6, 20, 20, 64, 300, 2000, 20, 64, 300, 2000, TC_MAX_B};
+    size_t slow = 0, total = 0;
+    for (size_t index = 0, count = test_cases(usual); index < count; index++) {
+        trial batch;
+        trial_init(&batch, index, sizes[index % TC_COUNT(sizes)]);
+        for (size_t i = 0; i < BATCH; i++) {
+            tc_case *at = &batch.cases[i];
+            if (quantity == CRITICAL && !tc_critical_exists(at->b, at->c)) {
+                at->b++;
+                fmpq_set_ui(batch.owned[i].c, 50 + i, 100);
+            }
+        }
+        check_batch(&batch, quantity, index);
+        slow += batch.certifier.slow_cases;
+        total += BATCH * ((size_t)tc_best_isa() + 1);
+        trial_clear(&batch);
+    }
+    test_describe("%zu of %zu cases went to Arb", slow, total);
+    CHECK(slow < total / 2);
+}
+
+TEST(kernels_agree_with_arb_on_psi_and_its_slopes)
+{
+    for (int form = TC_PSI; form <= TC_PSI_FALL; form++)
+        check_quantity(form, 66);
+}
+
+TEST(kernels_agree_with_arb_on_roots)
+{
+    check_quantity(MASS, 110);
+    check_quantity(LEAST_P, 44);
+    check_quantity(CRITICAL, 44);
+}
+
+TEST(chains_agree_with_the_recurrence)
+{
+    for (size_t index = 0, count = test_cases(6); index < count; index++) {
+        trial batch;
+        trial_init(&batch, index, 40);
+        for (size_t i = 0; i < BATCH; i++) {
+            /* Neighbours share a chain. */
+            batch.cases[i] = batch.owned[i / 2].at;
+            batch.cases[i].l = 1 + (i * 7 + index) % 5;
+        }
+        check_batch(&batch, CHAINED, index);
+        trial_clear(&batch);
+    }
+}
+
+static void check_ball(tc_pair_ball ball, tc_psi_form form, const tc_case *at, size_t *answers)
+{
+    if (!isfinite(ball.radius))
+        return;
+    arb_t truth, claimed;
+    arb_init(truth);
+    arb_init(claimed);
+    tc_psi_ball(truth, form, at, 200);
+    tc_pair_get_arb(claimed, ball.middle);
+    mag_set_d(arb_radref(claimed), ball.radius);
+    CHECK(arb_contains(claimed, truth));
+    ++*answers;
+    arb_clear(truth);
+    arb_clear(claimed);
+}
+
+static void check_root(const tc_mass_job *job, const tc_case *at, size_t *answers)
+{
+    if (!isfinite(job->q.radius))
+        return;
+    arb_t end, radius;
+    fmpq_t q;
+    arb_init(end);
+    arb_init(radius);
+    fmpq_init(q);
+    for (int side = -1, sign = 0; side <= 1; side += 2) {
+        tc_pair_get_arb(end, job->q.middle);
+        arb_set_d(radius, side * job->q.radius);
+        arb_add(end, end, radius, 2000);
+        arf_get_fmpq(q, arb_midref(end));
+        if (fmpq_cmp(q, at->p) < 0 || fmpq_cmp_ui(q, 1) > 0)
+            continue;
+        CHECK(tc_psi_compare(&sign, &(tc_case){at->p, q, at->c, at->b, at->l}, 128,
+                             test_context()) == TC_OK);
+        CHECK(sign == -side);
+    }
+    ++*answers;
+    arb_clear(end);
+    arb_clear(radius);
+    fmpq_clear(q);
+}
+
+/* Printed digits would hide a radius that is too small by anything short of 10^10. */
+TEST(the_kernels_own_balls_hold_the_truth)
+{
+    static tc_pair_tables tables;
+    size_t answers = 0, count = test_cases(3000);
+    for (size_t index = 0; index < count; index++) {
+        tc_random random = test_random(index);
+        owned_case drawn;
+        random_case_init(&drawn, &random,
+                         index % 50 ? 1 + (index % 7) * (index % 60) * 4 : TC_MAX_B);
+        describe_case(&drawn.at);
+        const tc_psi_kernels *kernels =
+            TC_SELECT_KERNEL(tc_psi_kernels, (tc_isa)(index % ((size_t)tc_best_isa() + 1)));
+        tc_mass_job root;
+        tc_psi_job value = {0};
+        if (tc_mass_job_init(&root, drawn.p, &drawn.at, &tables)) {
+            value = (tc_psi_job){root.shape, .p = root.p};
+            tc_pair_of_difference(&value.r, drawn.q, drawn.p);
+            tc_pair_of_difference(&value.s, &(fmpq){1, 1}, drawn.q);
+            tc_float_state saved = tc_enter_fast_rounding();
+            if (index % 2)
+                tc_leave_fast_rounding(saved);
+            kernels->psi(&value, 1);
+            kernels->mass(&root, 1);
+            tc_leave_fast_rounding(saved);
+            check_ball(value.psi, TC_PSI, &drawn.at, &answers);
+            check_ball(value.fall, TC_PSI_FALL, &drawn.at, &answers);
+            check_root(&root, &drawn.at, &answers);
+        }
+        owned_case_clear(&drawn);
+    }
+    CHECK(answers > count);
+}
