@@ -14,3 +14,9 @@ tc_status tc_diagram_add(tc_diagram *diagram, tc_bar bar, tc_context *context)
     diagram->bars[diagram->count++] = bar;
     return TC_OK;
 }
+
+void tc_matching_clear(tc_matching *matching)
+{
+    free(matching->matches);
+    *matching = (tc_matching){0};
+}

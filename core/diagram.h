@@ -3,6 +3,7 @@
 #define TC_CORE_DIAGRAM_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "core/runtime/context.h"
 
@@ -20,5 +21,21 @@ typedef struct {
 
 void tc_diagram_clear(tc_diagram *diagram);
 tc_status tc_diagram_add(tc_diagram *diagram, tc_bar bar, tc_context *context);
+
+#define TC_DIAGONAL SIZE_MAX
+
+/* One pair of a matching between two diagrams. */
+typedef struct {
+    size_t bars[2]; /* an index into each diagram's bars; one may be TC_DIAGONAL */
+    double distance;
+} tc_match;
+
+/* Starts as {0}. */
+typedef struct {
+    tc_match *matches;
+    size_t count, capacity;
+} tc_matching;
+
+void tc_matching_clear(tc_matching *matching);
 
 #endif

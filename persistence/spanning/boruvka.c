@@ -5,7 +5,7 @@
 #include "core/metric/components.h"
 #include "core/runtime/parallel.h"
 
-enum { TASK_PANELS = 64, SAMPLED_PANELS = 16 };
+enum { TASK_PANELS = 256, SAMPLED_PANELS = 16 };
 
 /* Points and components are named by their places in the tree. */
 typedef struct {

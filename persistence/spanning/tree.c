@@ -5,8 +5,8 @@
 #include "persistence/spanning/boruvka.h"
 
 /* Where the two methods take about the same time. */
-enum { LEAST_POINTS_FOR_BORUVKA = 400, POINTS_A_COORDINATE = 32 };
-static const double greatest_share_for_boruvka = 0.15;
+enum { LEAST_POINTS_FOR_BORUVKA = 192, POINTS_A_COORDINATE = 32 };
+static const double greatest_share_for_boruvka = 0.4;
 
 /* Leaves the list without edges if all pairs would be quicker. */
 static tc_status try_boruvka(tc_edge_list *tree, const tc_space *space, tc_context *context)
