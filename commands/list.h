@@ -10,6 +10,7 @@
     ROW(mass) \
     ROW(critical) \
     ROW(solve) \
+    ROW(distance) \
     ROW(generate) \
     ROW(report) \
     /* the end */

@@ -10,21 +10,22 @@ static tc_point seen(const tc_array *points, size_t index)
     return (tc_point){.x = point[0], .y = points->columns > 1 ? point[1] : 0};
 }
 
-static void add_point(tc_figure *figure, const tc_array *points, size_t index)
+void tc_plot_cloud_point(tc_figure *figure, const tc_array *points, size_t index)
 {
     tc_point point = seen(points, index);
     tc_figure_add_point(figure, point.x, point.y);
 }
 
 /* A flat cloud gets some height, or equal scales would leave no room for it. */
-static void set_axes(tc_figure *figure, const tc_array *points)
+void tc_plot_cloud_axes(tc_figure *figure, const tc_array *points, size_t clouds)
 {
     tc_point low = seen(points, 0), high = low;
-    for (size_t i = 1; i < points->rows; i++) {
-        tc_point point = seen(points, i);
-        low = (tc_point){.x = fmin(low.x, point.x), .y = fmin(low.y, point.y)};
-        high = (tc_point){.x = fmax(high.x, point.x), .y = fmax(high.y, point.y)};
-    }
+    for (const tc_array *cloud = points; cloud < points + clouds; cloud++)
+        for (size_t i = 0; i < cloud->rows; i++) {
+            tc_point point = seen(cloud, i);
+            low = (tc_point){.x = fmin(low.x, point.x), .y = fmin(low.y, point.y)};
+            high = (tc_point){.x = fmax(high.x, point.x), .y = fmax(high.y, point.y)};
+        }
     double span = fmax(high.x - low.x, high.y - low.y);
     if (span == 0)
         span = fmax(1, fmax(fabs(low.x), fabs(low.y)));
@@ -45,14 +46,14 @@ static void set_axes(tc_figure *figure, const tc_array *points)
 void tc_plot_cloud(tc_figure *figure, const tc_array *points, const tc_labels *labels,
                    const tc_edge_list *edges)
 {
-    set_axes(figure, points);
+    tc_plot_cloud_axes(figure, points, 1);
     if (edges && edges->count > 0) {
         tc_series *series = tc_figure_add_series(figure, TC_SERIES_SEGMENTS, GREY);
         series->pattern = 0;
         series->weight = 0.6;
         for (size_t i = 0; i < edges->count; i++) {
-            add_point(figure, points, edges->edges[i].from);
-            add_point(figure, points, edges->edges[i].to);
+            tc_plot_cloud_point(figure, points, edges->edges[i].from);
+            tc_plot_cloud_point(figure, points, edges->edges[i].to);
         }
     }
     bool coloured = labels && labels->count == points->rows && labels->class_count <= MOST_CLASSES;
@@ -64,6 +65,6 @@ void tc_plot_cloud(tc_figure *figure, const tc_array *points, const tc_labels *l
         tc_set_label(series->label, "%.24s", coloured ? labels->names[class] : "");
         for (size_t i = 0; i < points->rows; i++)
             if (!coloured || labels->classes[i] == class)
-                add_point(figure, points, i);
+                tc_plot_cloud_point(figure, points, i);
     }
 }

@@ -11,4 +11,8 @@
 void tc_plot_cloud(tc_figure *figure, const tc_array *points, const tc_labels *labels,
                    const tc_edge_list *edges);
 
+/* Its parts: axes that hold several clouds of one dimension, and one point of the last series. */
+void tc_plot_cloud_axes(tc_figure *figure, const tc_array *points, size_t clouds);
+void tc_plot_cloud_point(tc_figure *figure, const tc_array *points, size_t index);
+
 #endif

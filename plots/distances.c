@@ -1,0 +1,109 @@
+#include "plots/distances.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "plots/cloud.h"
+#include "plots/diagram.h"
+
+enum { GREY = TC_PLOT_STYLES - 1, NAME_BYTES = 32 };
+
+/* The end of a long path tells most. It is cut between characters. */
+static void name_series(tc_series *series, const char *path, int dim)
+{
+    size_t length = strlen(path);
+    const char *tail = length > NAME_BYTES ? path + length - NAME_BYTES : path;
+    while ((*tail & 0xC0) == 0x80)
+        tail++;
+    series->plain = true;
+    tc_set_label(series->label, dim < 0 ? "%s%s" : "%s%s, dimension %d", tail == path ? "" : "…",
+                 tail, dim);
+}
+
+static void add_segments(tc_figure *figure, int colour, double weight)
+{
+    tc_series *series = tc_figure_add_series(figure, TC_SERIES_SEGMENTS, colour);
+    series->pattern = 0;
+    series->weight = weight;
+}
+
+/* An infinite bar that is left over has nowhere to go. */
+static void add_match(tc_figure *figure, tc_diagram_frame frame, const tc_diagram diagrams[2],
+                      tc_match match)
+{
+    for (int side = 0; side < 2 && isfinite(match.distance); side++) {
+        int own = match.bars[side] == TC_DIAGONAL ? 1 - side : side;
+        tc_point point = tc_diagram_place(frame, diagrams[own].bars[match.bars[own]]);
+        if (own != side)
+            point.x = point.y = point.x / 2 + point.y / 2;
+        tc_figure_add_point(figure, point.x, point.y);
+    }
+}
+
+/* So that bars of other dimensions do not set the axes. */
+static bool pick_bars(tc_diagram *picked, const tc_diagram *diagram, int least_dim,
+                      int greatest_dim)
+{
+    picked->bars = calloc(diagram->count + 1, sizeof *picked->bars);
+    for (size_t k = 0; picked->bars && k < diagram->count; k++)
+        if (diagram->bars[k].dim >= least_dim && diagram->bars[k].dim <= greatest_dim)
+            picked->bars[picked->count++] = diagram->bars[k];
+    return picked->bars;
+}
+
+void tc_plot_matching(tc_figure *figure, const tc_diagram diagrams[2], const char *const names[2],
+                      const tc_matching *matching, int least_dim, int greatest_dim)
+{
+    tc_diagram shown[2] = {0};
+    for (int side = 0; side < 2; side++)
+        figure->failed |= !pick_bars(&shown[side], &diagrams[side], least_dim, greatest_dim);
+    tc_diagram_frame frame = tc_plot_diagram_frame(figure, shown, 2);
+    add_segments(figure, GREY, 0.6);
+    for (size_t k = 0; k < matching->count; k++)
+        add_match(figure, frame, diagrams, matching->matches[k]);
+    for (int dim = least_dim; dim <= greatest_dim; dim++)
+        for (int side = 0; side < 2; side++) {
+            int style = 2 * (dim - least_dim) + side;
+            name_series(tc_plot_diagram_points(figure, frame, &shown[side], dim, style),
+                        names[side], least_dim < greatest_dim ? dim : -1);
+        }
+    tc_diagram_clear(&shown[0]);
+    tc_diagram_clear(&shown[1]);
+}
+
+void tc_plot_two_clouds(tc_figure *figure, const tc_array clouds[2], const char *const names[2],
+                        const size_t ends[2])
+{
+    tc_plot_cloud_axes(figure, clouds, 2);
+    for (int side = 0; side < 2; side++) {
+        tc_series *series = tc_figure_add_series(figure, TC_SERIES_POINTS, side);
+        series->weight = tc_marker_weight(clouds[side].rows);
+        name_series(series, names[side], -1);
+        for (size_t i = 0; i < clouds[side].rows; i++)
+            tc_plot_cloud_point(figure, &clouds[side], i);
+    }
+    add_segments(figure, GREY, 1.5);
+    for (int side = 0; side < 2; side++)
+        tc_plot_cloud_point(figure, &clouds[side], ends[side]);
+}
+
+void tc_plot_distance_matrix(tc_figure *figure, const tc_array *distances)
+{
+    for (int k = 0; k < 2; k++) {
+        tc_plot_axis *axis = k ? &figure->y : &figure->x;
+        tc_set_label(axis->label, "File");
+        axis->least = 0.5;
+        axis->greatest = (double)distances->rows + 0.5;
+        axis->whole_numbers = true;
+    }
+    tc_set_label(figure->z.label, "Distance");
+    figure->equal_scales = true;
+    tc_figure_add_series(figure, TC_SERIES_HEAT, 0);
+    for (size_t i = 0; i < distances->rows; i++)
+        for (size_t j = 0; j < distances->columns; j++) {
+            double distance = tc_array_row(distances, i)[j];
+            tc_figure_add_height(figure, (double)j + 1, (double)i + 1,
+                                 isinf(distance) ? NAN : distance);
+        }
+}
