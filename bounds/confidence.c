@@ -107,16 +107,12 @@ static void evaluate(arb_t value, arb_t slope, arb_t level, const arb_t odds, co
 static bool is_safe(double limit, bool complement, const upper_equation *at)
 {
     fmpq_t rate;
-    arf_t exact;
     fmpq_init(rate);
-    arf_init(exact);
-    arf_set_d(exact, limit);
-    arf_get_fmpq(rate, exact);
+    tc_rational_set_double(rate, limit);
     if (complement)
         fmpq_sub(rate, &(fmpq){1, 1}, rate);
     bool safe = tc_confidence_confirms(at->events, at->trials, rate, at->error);
     fmpq_clear(rate);
-    arf_clear(exact);
     return safe;
 }
 

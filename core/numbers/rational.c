@@ -175,3 +175,19 @@ double tc_rational_nearest(const fmpq_t value)
     fmpq_get_mpfr(rounded, value, MPFR_RNDN);
     return mpfr_get_d(rounded, MPFR_RNDN);
 }
+
+double tc_rational_below(const fmpq_t value)
+{
+    MPFR_DECL_INIT(rounded, 53);
+    fmpq_get_mpfr(rounded, value, MPFR_RNDD);
+    return mpfr_get_d(rounded, MPFR_RNDD);
+}
+
+void tc_rational_set_double(fmpq_t value, double from)
+{
+    arf_t exact;
+    arf_init(exact);
+    arf_set_d(exact, from);
+    arf_get_fmpq(value, exact);
+    arf_clear(exact);
+}

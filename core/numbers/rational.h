@@ -22,6 +22,12 @@ void tc_format_scaled(tc_text *text, const fmpz_t mantissa, slong exponent);
 
 double tc_rational_nearest(const fmpq_t value);
 
+/* The greatest double that is at most `value`. */
+double tc_rational_below(const fmpq_t value);
+
+/* Exactly, from a finite double. */
+void tc_rational_set_double(fmpq_t value, double from);
+
 /* value = mantissa * 10^exponent */
 void tc_rational_set_scaled(fmpq_t value, const fmpz_t mantissa, slong exponent);
 

@@ -94,6 +94,20 @@ void tc_table_add_enclosure(tc_table *table, const tc_enclosure *value)
     tc_table_add_decimal(table, &value->upper);
 }
 
+void tc_table_add_bound(tc_table *table, double bound, slong digits)
+{
+    bool upper = table->columns[table->cell_count % table->column_count].kind == TC_COLUMN_UPPER;
+    fmpq_t exact;
+    tc_decimal rounded;
+    fmpq_init(exact);
+    tc_decimal_init(&rounded);
+    tc_rational_set_double(exact, bound);
+    tc_decimal_round_rational(&rounded, exact, digits + 1, upper ? TC_ROUND_UP : TC_ROUND_DOWN);
+    tc_table_add_decimal(table, &rounded);
+    fmpq_clear(exact);
+    tc_decimal_clear(&rounded);
+}
+
 void tc_table_add_missing(tc_table *table)
 {
     tc_column_kind kind = table->columns[table->cell_count % table->column_count].kind;

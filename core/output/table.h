@@ -60,6 +60,8 @@ void tc_table_add_fraction(tc_table *table, const fmpq_t value);
 void tc_table_add_decimal(tc_table *table, const tc_decimal *value);
 /* Two cells: lower, then upper. */
 void tc_table_add_enclosure(tc_table *table, const tc_enclosure *value);
+/* A finite bound, rounded outwards to `digits` as its column, lower or upper, requires. */
+void tc_table_add_bound(tc_table *table, double bound, slong digits);
 void tc_table_add_missing(tc_table *table);
 void tc_table_add_copy(tc_table *table, const tc_table *from, size_t row, size_t column);
 
