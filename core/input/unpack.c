@@ -101,10 +101,11 @@ static tc_status find_array(unzFile archive, const char *wanted, tc_context *con
 static tc_status extract(tc_text *unpacked, unzFile archive, tc_context *context)
 {
     unz_file_info64 file;
-    if (unzGetCurrentFileInfo64(archive, &file, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK ||
-        unzOpenCurrentFile(archive) != UNZ_OK)
+    if (unzGetCurrentFileInfo64(archive, &file, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK)
         return damaged_archive(context);
     TC_TRY(check_size(file.uncompressed_size, context));
+    if (unzOpenCurrentFile(archive) != UNZ_OK)
+        return damaged_archive(context);
     while (unpacked->length < file.uncompressed_size) {
         TC_TRY(prepare_step(unpacked, (double)unpacked->length / (double)file.uncompressed_size,
                             context));
