@@ -151,8 +151,9 @@ static tc_status select_parts(bar_places *places, tc_grid *grid, tc_context *con
     static const char *const dims[] = {"dim", "dimension", "degree", "homology_dimension",
                                        "H",   NULL};
     size_t count = grid->selection.count;
-    if (tc_find_column(&grid->headings, births) != TC_NO_COLUMN &&
-        tc_find_column(&grid->headings, deaths) != TC_NO_COLUMN) {
+    bool has_birth = tc_find_column(&grid->headings, births) != TC_NO_COLUMN;
+    bool has_death = tc_find_column(&grid->headings, deaths) != TC_NO_COLUMN;
+    if (has_birth && has_death) {
         tc_selection_clear(&grid->selection);
         TC_TRY(tc_selection_init(&grid->selection, grid->headings.width, context));
         places->dim = select_named(grid, dims);
@@ -160,6 +161,12 @@ static tc_status select_parts(bar_places *places, tc_grid *grid, tc_context *con
         places->death = select_named(grid, deaths);
         return TC_OK;
     }
+    /* Other names go by position, unless one of these says otherwise: "birth persistence". */
+    size_t named_dim = tc_find_column(&grid->headings, dims);
+    if (has_birth || has_death ||
+        (named_dim != TC_NO_COLUMN && (count < 3 || grid->selection.place[named_dim] != count - 3)))
+        return tc_fail(context, TC_BAD_INPUT, "has a header with no column named %s",
+                       has_birth ? "death" : "birth");
     *places = (bar_places){count > 2 ? count - 3 : TC_NO_COLUMN, count - 2, count - 1};
     bool empty = grid->is_npy ? grid->npy.rows == 0 : grid->headings.width == 0;
     if (empty || (count >= 2 && count <= 4))

@@ -36,6 +36,7 @@ static row row_at(tc_lines place, char separator)
     return found;
 }
 
+/* NULL stands for any name of a label column. */
 static bool has_field(const row *candidate, const char *name)
 {
     tc_fields fields = tc_fields_of(candidate->record, (tc_dialect){candidate->shape.separator, 0});
@@ -250,6 +251,16 @@ static tc_status take_names(tc_headings *headings, const reading *self, const ro
     return TC_OK;
 }
 
+/* Labels may be words, so only a header can show where the titles above them end. */
+static tc_lines skip_titles_above_labels(tc_lines start)
+{
+    row next = row_at(start, ',');
+    for (int i = 0; i < 4 && next.shape.width > 0; i++, next = row_at(next.after, ','))
+        if (next.shape.kinds[TC_FIELD_NUMBER] == 0 && has_field(&next, NULL))
+            return next.before;
+    return start;
+}
+
 static tc_row_shape shape_of_data(tc_lines start, const tc_table_rules *rules)
 {
     tc_row_shape data = tc_typical_row_shape(start);
@@ -261,10 +272,11 @@ static tc_row_shape shape_of_data(tc_lines start, const tc_table_rules *rules)
 tc_status tc_find_layout(tc_layout *layout, tc_headings *headings, const char *text,
                          const tc_table_rules *rules, tc_context *context)
 {
+    tc_header stated = rules->options ? rules->options->header : TC_HEADER_DETECT;
     tc_lines start = {text, 1};
-    reading self = {.rules = rules,
-                    .stated = rules->options ? rules->options->header : TC_HEADER_DETECT,
-                    .data = shape_of_data(start, rules)};
+    if (rules->labels_only && stated != TC_HEADER_NO)
+        start = skip_titles_above_labels(start);
+    reading self = {.rules = rules, .stated = stated, .data = shape_of_data(start, rules)};
     char separator = self.data.separator;
     for (self.first = row_at(start, separator); precedes_data(&self, &self.first);) {
         self.above = self.first;

@@ -11,6 +11,7 @@
 #include <string.h>
 
 enum {
+    EXACT_DIGITS = 15,    /* fit in a double */
     WORD_DIGITS = 19,     /* fit in 64 bits */
     EXACT_TENS = 22,      /* 10^22 is a double */
     WORD_FIVES = 27,      /* 5^27 fits in 64 bits */
@@ -86,7 +87,8 @@ static double divide_exactly(uint64_t digits, int places)
 }
 
 /* Any number, as digits and an exponent: with no decimal point, strtod ignores the locale. */
-static double convert_slowly(const char *at, const char *end, int64_t exponent)
+__attribute__((noinline)) static double convert_slowly(const char *at, const char *end,
+                                                       int64_t exponent)
 {
     char text[DECISIVE_DIGITS + 32];
     int count = 0;
@@ -137,14 +139,15 @@ const char *tc_parse_number(double *value, const char *start, const char *end, c
         return NULL;
     const char *after = add_exponent(&exponent, last, end);
 
-    bool fits = fits_a_word(start, last, count);
     double size;
-    if (fits && digits > 0 && exponent < 0 && exponent >= -WORD_FIVES)
-        size = divide_exactly(digits, (int)-exponent);
-    else if (fits && digits < UINT64_C(1) << 53 && exponent >= 0 && exponent <= EXACT_TENS)
+    if (count <= EXACT_DIGITS && exponent >= 0 && exponent <= EXACT_TENS)
         size = (double)(int64_t)digits * tens[exponent];
+    else if (count <= EXACT_DIGITS && exponent < 0 && exponent >= -EXACT_TENS)
+        size = (double)(int64_t)digits / tens[-exponent];
+    else if (exponent < 0 && exponent >= -WORD_FIVES && fits_a_word(start, last, count))
+        size = digits ? divide_exactly(digits, (int)-exponent) : 0;
     else
-        size = fits && digits == 0 ? 0 : convert_slowly(start, last, exponent);
+        size = convert_slowly(start, last, exponent);
     *value = signs[negative] * size;
     return isinf(size) ? NULL : after;
 }

@@ -73,7 +73,8 @@ bool tc_next_record(tc_record *record, tc_lines *lines)
 {
     while (*lines->at) {
         *record = take_line(lines);
-        if (!is_blank_row(*record))
+        bool excel_hint = record->line == 1 && strncmp(record->start, "sep=", 4) == 0;
+        if (!excel_hint && !is_blank_row(*record))
             return true;
     }
     return false;

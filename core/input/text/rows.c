@@ -49,6 +49,7 @@ static tc_status find_blocks(parser *self, tc_context *context)
     return tc_check_table_size(self->rows, self->selection->count, context);
 }
 
+/* A fault in the first row may lie in how the table was taken, and not in the table. */
 static const char *advice(const parser *self, tc_field field, size_t row)
 {
     double unused;
@@ -57,8 +58,9 @@ static const char *advice(const parser *self, tc_field field, size_t row)
         return "";
     if (self->headings->names)
         return word ? "; --columns or --label-column leaves a column out" : "";
-    return word ? "; see --header, --columns and --label-column"
-                : "; if the line is a header, add --header yes";
+    if (field.start == field.end)
+        return "; if the line is a header, add --header yes";
+    return word ? "; see --header, --columns and --label-column" : "";
 }
 
 static tc_status parse_field(double *value, const parser *self, tc_field field, size_t row,

@@ -160,6 +160,7 @@ TEST(label_files_are_read)
     static const example examples[] = {
         PLAIN("10\n9\n10.0\n", "1:10|0:9|1:10|"),
         PLAIN("label\ndog\ncat\n", "1:dog|0:cat|"),
+        PLAIN("Run 7\n\nlabel\ndog\ncat\n", "1:dog|0:cat|"),
         PLAIN("T-shirt\nAnkle boot\n", "1:T-shirt|0:Ankle boot|"),
         PLAIN("id,label\n1,b\n2,3\n", "1:b|0:3|"),
         PLAIN(",0\n0,5\n1,4\n", "1:5|0:4|"),
@@ -201,6 +202,9 @@ TEST(diagrams_are_read_from_every_tool)
         PLAIN("dim,birth,death\n0,0,1\n0,0", "!line 3, column 3"),
         PLAIN("0 nan\n", "!line 1, column 2"),
         PLAIN("1\n2\n", "!has 1 column"),
+        PLAIN("birth,persistence\n1,2\n", "!no column named death"),
+        PLAIN("b,d,dim\n1,2,0\n", "!no column named birth"),
+        PLAIN("dim b d\n0 1 2\n", "0 1 2|"),
         PLAIN("hello world\n", "!not a number")};
     tc_diagram diagram = {0};
     for (const example *given = examples; given < examples + TC_COUNT(examples); given++) {
