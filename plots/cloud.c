@@ -43,6 +43,14 @@ void tc_plot_cloud_axes(tc_figure *figure, const tc_array *points, size_t clouds
         tc_set_label(figure->remark, "The first 2 of %zu coordinates", points->columns);
 }
 
+/* Past the first round of styles, markers pair with other colours. */
+static tc_series *add_class(tc_figure *figure, size_t group)
+{
+    tc_series *series = tc_figure_add_series(figure, TC_SERIES_POINTS, (int)group);
+    series->colour += group < TC_PLOT_STYLES ? 0 : 5;
+    return series;
+}
+
 void tc_plot_cloud(tc_figure *figure, const tc_array *points, const tc_labels *labels,
                    const tc_edge_list *edges)
 {
@@ -57,14 +65,16 @@ void tc_plot_cloud(tc_figure *figure, const tc_array *points, const tc_labels *l
         }
     }
     bool coloured = labels && labels->count == points->rows && labels->class_count <= MOST_CLASSES;
-    for (size_t class = 0; class < (coloured ? labels->class_count : 1); class ++) {
-        tc_series *series = tc_figure_add_series(figure, TC_SERIES_POINTS, (int)class);
-        series->pattern += (int)(class / TC_PLOT_STYLES) * 5; /* no two classes look alike */
-        series->weight = tc_marker_weight(points->rows);
-        series->plain = true;
-        tc_set_label(series->label, "%.24s", coloured ? labels->names[class] : "");
+    /* The last class goes underneath: in SPHERES it would cover the others. */
+    for (size_t group = coloured ? labels->class_count : 1; group-- > 0;) {
+        add_class(figure, group)->weight = tc_marker_weight(points->rows);
         for (size_t i = 0; i < points->rows; i++)
-            if (!coloured || labels->classes[i] == class)
+            if (!coloured || labels->classes[i] == group)
                 tc_plot_cloud_point(figure, points, i);
+    }
+    for (size_t group = 0; coloured && group < labels->class_count; group++) {
+        tc_series *entry = add_class(figure, group);
+        entry->plain = true;
+        tc_set_label(entry->label, "%.24s", labels->names[group]);
     }
 }

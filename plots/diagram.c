@@ -6,6 +6,8 @@
 #define GAP_TO_INFINITY 0.1
 #define MARGIN 0.04
 
+enum { MOST_IN_CORNER = 6 }; /* entries of a legend that fit under the diagonal */
+
 typedef struct {
     tc_diagram_frame frame;
     double least, greatest; /* of the axes */
@@ -61,11 +63,11 @@ tc_diagram_frame tc_plot_diagram_frame(tc_figure *figure, const tc_diagram *diag
     figure->equal_scales = true;
     add_guide(figure, 0, (tc_point){.x = low, .y = low}, (tc_point){.x = high, .y = high});
     if (range.has_infinity) {
-        figure->y.infinity_at = top;
+        figure->x.infinity_at = figure->y.infinity_at = top;
         add_guide(figure, 1, (tc_point){.x = low, .y = top}, (tc_point){.x = high, .y = top});
     }
     if (range.has_minus_infinity) {
-        figure->x.minus_infinity_at = left;
+        figure->x.minus_infinity_at = figure->y.minus_infinity_at = left;
         add_guide(figure, 1, (tc_point){.x = left, .y = low}, (tc_point){.x = left, .y = high});
     }
     return range.frame;
@@ -93,6 +95,7 @@ tc_series *tc_plot_diagram_points(tc_figure *figure, tc_diagram_frame frame,
 void tc_plot_diagram(tc_figure *figure, const tc_diagram *diagram, int top_dim)
 {
     tc_diagram_frame frame = tc_plot_diagram_frame(figure, diagram, 1);
+    figure->legend_inside = top_dim < MOST_IN_CORNER;
     for (int dim = 0; dim <= top_dim; dim++)
         tc_set_label(tc_plot_diagram_points(figure, frame, diagram, dim, dim)->label, "$H$_{%d}",
                      dim);

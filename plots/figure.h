@@ -44,6 +44,7 @@ typedef struct {
     char remark[TC_PLOT_LABEL_BYTES]; /* markup, above the plot: the parameters that are fixed */
     tc_plot_axis x, y, z;
     bool equal_scales;
+    bool legend_inside; /* at the bottom right, which must be empty */
     tc_series *series;
     size_t count, capacity;
     bool failed; /* memory ran out; drawing reports it */

@@ -181,6 +181,12 @@ static void add_plot(tc_text *script, const tc_figure *figure)
             tc_text_printf(script, "$series%zu using 1:2%s", i,
                            series->kind == TC_SERIES_HEAT ? ":3" : "");
         add_style(script, series);
+        if (series->kind == TC_SERIES_POINTS && series->weight < 1 && *series->label) {
+            tc_series legible = *series; /* a small marker is no use in the legend */
+            legible.weight = 1;
+            tc_text_add(script, " notitle, keyentry");
+            add_style(script, &legible);
+        }
         tc_text_add(script, " title ");
         (series->plain ? add_plain : add_markup)(script, series->label);
         tc_text_add(script, series->plain ? " noenhanced" : "");
@@ -230,6 +236,8 @@ void tc_figure_script(tc_text *script, const tc_figure *figure, tc_plot_format f
     add_headings(script, figure);
     add_axis(script, &figure->x, "x");
     add_axis(script, &figure->y, "y");
+    if (figure->legend_inside)
+        tc_text_add(script, "set key inside right bottom\n");
     if (figure->equal_scales)
         tc_text_add(script, "set size ratio -1\n");
     if (*figure->z.label) {
