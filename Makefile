@@ -108,6 +108,10 @@ $(BUILD)/unit-tests: $(TEST_OBJECTS) $(BUILD)/libtopocert.a
 	@echo "link $@"
 	@$(LINK) -lcunit $(LIBRARIES)
 
+$(BUILD)/fuzz-%: $(BUILD)/objects/tests/fuzz/%.o $(BUILD)/libtopocert.a
+	@echo "link $@"
+	@$(LINK) $(LIBRARIES)
+
 $(BUILD)/objects/%.o: %.c
 	@echo "compile $<"
 	@mkdir -p $(@D)

@@ -168,7 +168,8 @@ static tc_status select_parts(bar_places *places, tc_grid *grid, tc_context *con
         return tc_fail(context, TC_BAD_INPUT, "has a header with no column named %s",
                        has_birth ? "death" : "birth");
     *places = (bar_places){count > 2 ? count - 3 : TC_NO_COLUMN, count - 2, count - 1};
-    bool empty = grid->is_npy ? grid->npy.rows == 0 : grid->headings.width == 0;
+    tc_lines lines = {grid->content.bytes, 1};
+    bool empty = grid->is_npy ? grid->npy.rows == 0 : !tc_next_record(&(tc_record){0}, &lines);
     if (empty || (count >= 2 && count <= 4))
         return TC_OK;
     return tc_fail(context, TC_BAD_INPUT,

@@ -202,6 +202,7 @@ TEST(diagrams_are_read_from_every_tool)
         PLAIN("dim,birth,death\n0,0,1\n0,0", "!line 3, column 3"),
         PLAIN("0 nan\n", "!line 1, column 2"),
         PLAIN("1\n2\n", "!has 1 column"),
+        PLAIN("\"\"\n", "!has 0 columns"),
         PLAIN("birth,persistence\n1,2\n", "!no column named death"),
         PLAIN("b,d,dim\n1,2,0\n", "!no column named birth"),
         PLAIN("dim b d\n0 1 2\n", "0 1 2|"),
