@@ -126,11 +126,11 @@ static tc_status find_limit(double *limit, bool complement, const upper_equation
         return TC_OK;
 
     double seen = (double)at->events + 1, unseen = (double)(at->trials - at->events);
-    tc_odds_equation equation = {evaluate, at, at->trials, log(seen / unseen),
+    tc_odds_equation equation = {evaluate, at, at->trials + 1, log(seen / unseen),
                                  2 * sqrt(1 / seen + 1 / unseen)};
     arb_t root;
     arb_init(root);
-    tc_status status = tc_estimate_odds(root, 0, &equation, ESTIMATE_BITS, context);
+    tc_status status = tc_solve_odds(root, 0, &equation, ESTIMATE_BITS, context);
     if (!complement)
         arb_inv(root, root, FIRST_PRECISION);
     arb_add_ui(root, root, 1, FIRST_PRECISION);

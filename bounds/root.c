@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { ROUGH_BITS = 30, MOST_ROUGH_STEPS = 400, MOST_FINE_STEPS = 64, MOST_PROBES = 8 };
+enum { ROUGH_BITS = 30, MOST_ROUGH_STEPS = 400, MOST_FINE_STEPS = 64 };
 
 typedef struct {
     const tc_odds_equation *equation;
@@ -72,24 +72,30 @@ static tc_status locate(newton *state, arb_t z, tc_context *context)
     return TC_OK;
 }
 
+/* If degree |step| is small, f' changes by a factor within 4 degree |step| of 1 between z and
+ * z (1 + 2 step). So the root lies there, at z (1 + step) give or take 4 degree step^2 z. */
 static tc_status refine(newton *state, arb_t z, slong known, slong bits, tc_context *context)
 {
-    slong lost = (slong)FLINT_BIT_COUNT(state->equation->degree);
-    for (int i = 0; i < MOST_FINE_STEPS && known < bits; i++) {
-        slong wanted = FLINT_MIN(bits, 2 * FLINT_MAX(known, ROUGH_BITS));
+    slong lost = (slong)FLINT_BIT_COUNT(state->equation->degree) + 2;
+    bits = FLINT_MAX(bits, lost + 16);
+    for (int i = 0; i < MOST_FINE_STEPS; i++) {
+        slong wanted = FLINT_MIN(bits + 2, 2 * FLINT_MAX(known, ROUGH_BITS));
+        arb_get_mid_arb(z, z);
         TC_TRY(find_step(state, z, false, wanted, context));
-        slong size = FLINT_MAX(arf_abs_bound_lt_2exp_si(arb_midref(state->step)), -wanted);
+        slong size = 1 + FLINT_MAX(arf_abs_bound_lt_2exp_si(arb_midref(state->step)), -wanted);
         if (size >= 0)
             break;
+        arb_add_error_2exp_si(state->step, 2 * size + lost);
         arb_addmul(z, z, state->step, wanted + 8);
-        arb_get_mid_arb(z, z);
         known = FLINT_MIN(wanted, -2 * size - lost);
+        if (known >= bits + 2 && size + lost < -8)
+            return TC_OK;
     }
-    return TC_OK;
+    return tc_fail(context, TC_UNDECIDED, "the search for a root did not converge");
 }
 
-tc_status tc_estimate_odds(arb_t z, slong seed_bits, const tc_odds_equation *equation, slong bits,
-                           tc_context *context)
+tc_status tc_solve_odds(arb_t z, slong seed_bits, const tc_odds_equation *equation, slong bits,
+                        tc_context *context)
 {
     newton state = {.equation = equation, .guard = (slong)FLINT_BIT_COUNT(equation->degree) + 8};
     arb_ptr balls[] = {state.step, state.value, state.slope, state.level};
@@ -105,43 +111,28 @@ tc_status tc_estimate_odds(arb_t z, slong seed_bits, const tc_odds_equation *equ
     return status;
 }
 
-/* Walks from decimal to decimal until one is proved below the root and one above. */
-static tc_status walk(tc_enclosure *root, tc_decimal *probe, fmpq_t x, tc_root_side *side,
-                      const void *data, slong digits, tc_context *context)
-{
-    bool has_lower = false, has_upper = false;
-    for (int i = 0; i < MOST_PROBES; i++) {
-        int sign;
-        tc_decimal_get_rational(x, probe);
-        tc_status status = side(&sign, x, data, tc_bits_for_digits(digits) + 6, context);
-        if (status != TC_OK && status != TC_UNDECIDED)
-            return status;
-        if (status == TC_OK && sign >= 0) {
-            tc_decimal_set(&root->lower, probe);
-            has_lower = true;
-        }
-        if (status == TC_OK && sign <= 0) {
-            tc_decimal_set(&root->upper, probe);
-            has_upper = true;
-        }
-        if (has_lower && has_upper)
-            return TC_OK;
-        tc_decimal_step(probe, digits + 1, has_lower ? TC_ROUND_UP : TC_ROUND_DOWN);
-    }
-    return tc_fail(context, TC_UNDECIDED, "a root could not be certified to %lld digits",
-                   (long long)digits);
-}
-
-tc_status tc_enclose_root(tc_enclosure *root, const arb_t estimate, tc_root_side *side,
+tc_status tc_enclose_root(tc_enclosure *root, const arb_t ball, tc_root_side *side,
                           const void *data, slong digits, tc_context *context)
 {
-    tc_decimal probe;
+    tc_enclosure_set_ball(root, ball, digits);
+    if (tc_enclosure_steps(root, digits) <= 1)
+        return TC_OK;
+
+    tc_decimal inside;
     fmpq_t x;
-    tc_decimal_init(&probe);
+    tc_decimal_init(&inside);
     fmpq_init(x);
-    tc_decimal_round_ball(&probe, estimate, digits + 1, TC_ROUND_DOWN);
-    tc_status status = walk(root, &probe, x, side, data, digits, context);
-    tc_decimal_clear(&probe);
+    tc_decimal_set(&inside, &root->lower);
+    tc_decimal_step(&inside, digits + 1, TC_ROUND_UP);
+    tc_decimal_get_rational(x, &inside);
+    int sign;
+    tc_status status = side(&sign, x, data, tc_root_bits(digits) + 32, context);
+    if (status == TC_OK && sign >= 0)
+        tc_decimal_set(&root->lower, &inside);
+    if (status == TC_OK && sign <= 0)
+        tc_decimal_set(&root->upper, &inside);
+    tc_decimal_clear(&inside);
     fmpq_clear(x);
-    return status;
+    /* Without an answer the enclosure is two units wide, which is still narrow enough. */
+    return status == TC_UNDECIDED ? TC_OK : status;
 }

@@ -33,9 +33,7 @@ static tc_status finish_root(tc_enclosure *root, const tc_case *at, bool least_p
         arb_t odds;
         arb_init(odds);
         tc_pair_get_arb(odds, seed);
-        /* Always at least one step, which shows how good the seed is. */
-        slong known = FLINT_MIN(SEED_BITS, tc_bits_for_digits(digits));
-        tc_status status = tc_mass_from_seed(root, at, least_p, odds, known, digits, context);
+        tc_status status = tc_mass_from_seed(root, at, least_p, odds, SEED_BITS, digits, context);
         arb_clear(odds);
         if (status != TC_UNDECIDED)
             return status;

@@ -27,17 +27,30 @@ static tc_status offer(fmpq_t bound, const tc_case *candidate, tc_rounding side,
     return status;
 }
 
-/* Bounds on G(0) to G(l) from one side. A root rounded down may lie below a bound that it replaces,
- * but is still a lower bound; one rounded up lies above every candidate before it. */
-static tc_status follow_chain(fmpq *links, const tc_case *at, tc_rounding side, slong digits,
-                              tc_certifier *certifier, tc_context *context)
+/* Bounds link l from one side. A root rounded down may lie below a bound that it replaces, but is
+ * still a lower bound; one rounded up lies above every candidate before it. */
+static tc_status add_link(fmpq *links, ulong l, const tc_case *at, tc_rounding side, slong digits,
+                          tc_certifier *certifier, tc_context *context)
 {
-    fmpq_set(links, at->p);
+    for (ulong j = 1; j <= tc_psi_terms(at->b, l); j++)
+        TC_TRY(offer(links + l, &(tc_case){links + l - j, NULL, at->c, at->b, j}, side, digits,
+                     certifier, context));
+    return TC_OK;
+}
+
+/* An upper bound that has stopped growing bounds every later link, and the work can end there. */
+static tc_status follow_chains(fmpq *lower, fmpq *upper, const tc_case *at, slong digits,
+                               tc_certifier *certifier, tc_context *context)
+{
+    fmpq_set(lower, at->p);
+    fmpq_set(upper, at->p);
     for (ulong l = 1; l <= at->l; l++) {
-        fmpq_set(links + l, links + l - 1);
-        for (ulong j = tc_psi_terms(at->b, l); j >= 1; j--)
-            TC_TRY(offer(links + l, &(tc_case){links + l - j, NULL, at->c, at->b, j}, side, digits,
-                         certifier, context));
+        fmpq_set(lower + l, lower + l - 1);
+        fmpq_set(upper + l, upper + l - 1);
+        if (l > 1 && fmpq_equal(upper + l - 1, upper + l - 2))
+            continue;
+        TC_TRY(add_link(lower, l, at, TC_ROUND_DOWN, digits, certifier, context));
+        TC_TRY(add_link(upper, l, at, TC_ROUND_UP, digits, certifier, context));
     }
     return TC_OK;
 }
@@ -54,10 +67,8 @@ static tc_status enclose_slowly(tc_enclosure *result, slow_chain *chain, ulong l
 {
     for (slong spare = FIRST_SPARE_DIGITS;; spare *= 4) {
         if (chain->spare_digits != spare) {
-            TC_TRY(follow_chain(chain->lower, chain->longest, TC_ROUND_DOWN, digits + spare,
-                                certifier, context));
-            TC_TRY(follow_chain(chain->upper, chain->longest, TC_ROUND_UP, digits + spare,
-                                certifier, context));
+            TC_TRY(follow_chains(chain->lower, chain->upper, chain->longest, digits + spare,
+                                 certifier, context));
             chain->spare_digits = spare;
         }
         tc_decimal_round_rational(&result->lower, chain->lower + l, digits + 1, TC_ROUND_DOWN);
@@ -130,7 +141,7 @@ static tc_status take_chains(size_t *taken, const batch *work, const sorted_case
         const tc_case *longest = order[end];
         while (end < count && compare_chains(order[end], longest) == 0)
             end++;
-        chains[chain_count] = (tc_fast_chain){longest, links, 0};
+        chains[chain_count] = (tc_fast_chain){.at = longest, .links = links};
         links += longest->l + 1;
         starts[++chain_count] = end;
     }

@@ -90,9 +90,9 @@ tc_status tc_critical(tc_enclosure *mass, const tc_case *at, slong digits, tc_co
     arb_init(half_gap);
     tc_shares_init(&shares);
 
-    slong bits = tc_bits_for_digits(digits) + 4;
-    tc_odds_equation equation = {evaluate, at, at->b, guess_log_odds(at), 1};
-    tc_status status = tc_estimate_odds(odds, 0, &equation, bits, context);
+    slong bits = tc_root_bits(digits);
+    tc_odds_equation equation = {evaluate, at, at->b + 1, guess_log_odds(at), 1};
+    tc_status status = tc_solve_odds(odds, 0, &equation, bits, context);
     if (status == TC_OK) {
         split_by_odds(&shares, half_gap, odds, bits + 8);
         status = tc_enclose_root(mass, shares.p, side, at, digits, context);

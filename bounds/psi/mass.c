@@ -77,7 +77,8 @@ static tc_odds_equation mass_equation(const tc_case *at)
 {
     double b = (double)at->b, k = (double)tc_psi_terms(at->b, at->l);
     double rest = fmax(1 - fmpq_get_d(at->p), 1e-9), r = fmin(k / b, rest);
-    return (tc_odds_equation){evaluate, at, at->b, log(r / fmax(rest - r, rest / b)), 2 / sqrt(k)};
+    return (tc_odds_equation){evaluate, at, at->b + 1, log(r / fmax(rest - r, rest / b)),
+                              2 / sqrt(k)};
 }
 
 tc_status tc_mass_from_seed(tc_enclosure *root, const tc_case *at, bool least_p, arb_t odds,
@@ -93,9 +94,9 @@ tc_status tc_mass_from_seed(tc_enclosure *root, const tc_case *at, bool least_p,
         forward.p = mirrored;
     }
 
-    slong bits = tc_bits_for_digits(digits) + 4;
+    slong bits = tc_root_bits(digits);
     tc_odds_equation equation = mass_equation(&forward);
-    tc_status status = tc_estimate_odds(odds, seed_bits, &equation, bits, context);
+    tc_status status = tc_solve_odds(odds, seed_bits, &equation, bits, context);
     if (status == TC_OK) {
         split_by_odds(&shares, forward.p, odds, bits + 8);
         arb_add(shares.p, shares.p, shares.r, bits + 8);

@@ -1,5 +1,8 @@
 #include "bounds/psi/solve.h"
 
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+
 #include "bounds/psi/ball.h"
 #include "bounds/psi/exact.h"
 #include "bounds/psi/value.h"
@@ -20,31 +23,40 @@ tc_status tc_mass_reaches(bool *reaches, const tc_case *at, tc_context *context)
 
 typedef tc_status predicate(bool *holds, const tc_case *at, tc_context *context);
 
-/* Sets *varied, a field of `at`, to the least value from there to `last` at which a predicate that
- * changes once is `wanted`; or to last + 1. Strides double first, since small values cost least. */
-static tc_status find_first(ulong *varied, ulong last, predicate *test, bool wanted,
+/* Sets *varied, a field of `at`, to the least value from `low` to `last` at which a predicate that
+ * changes once is `wanted`; or to last + 1. The strides double away from its value on entry. */
+static tc_status find_first(ulong *varied, ulong low, ulong last, predicate *test, bool wanted,
                             const tc_case *at, tc_context *context)
 {
-    ulong low = *varied, high = last + 1;
-    for (ulong stride = 1; low < high; stride *= 2) {
+    for (ulong high = last + 1, stride = 1; low < high; stride *= 2) {
         bool holds;
-        *varied = low + FLINT_MIN(stride - 1, (high - low) / 2);
         TC_TRY(test(&holds, at, context));
-        if (holds == wanted)
+        if (holds == wanted) {
             high = *varied;
-        else
+            *varied = high - FLINT_MIN(stride, (high - low + 1) / 2);
+        } else {
             low = *varied + 1;
+            *varied = low + FLINT_MIN(stride - 1, (high - low) / 2);
+        }
     }
     *varied = low;
     return TC_OK;
+}
+
+/* Ψ is nearly the chance of fewer than l draws between, so l is near a binomial quantile. */
+static double guess_l(const tc_case *at)
+{
+    double r = fmax(fmpq_get_d(at->q) - fmpq_get_d(at->p), 0), mean = (double)at->b * r;
+    double deviations = gsl_cdf_ugaussian_Qinv(fmin(fmax(fmpq_get_d(at->c), 1e-300), 1 - 1e-16));
+    return mean + deviations * sqrt(mean * (1 - r)) + 1;
 }
 
 tc_status tc_least_l(ulong *l, const tc_case *at, tc_context *context)
 {
     tc_case trial = *at;
     ulong last = FLINT_MAX(at->b - 1, 1);
-    trial.l = 1;
-    TC_TRY(find_first(&trial.l, last, tc_mass_reaches, true, &trial, context));
+    trial.l = (ulong)fmin(fmax(guess_l(at), 1), (double)last);
+    TC_TRY(find_first(&trial.l, 1, last, tc_mass_reaches, true, &trial, context));
     *l = trial.l <= last ? trial.l : 0;
     return TC_OK;
 }
@@ -117,14 +129,14 @@ tc_status tc_range_of_b(tc_b_range *range, const tc_case *at, tc_context *contex
 
     tc_case trial = *at;
     trial.b = 2;
-    TC_TRY(find_first(&trial.b, TC_MAX_B, reaches_or_is_past_peak, true, &trial, context));
+    TC_TRY(find_first(&trial.b, 2, TC_MAX_B, reaches_or_is_past_peak, true, &trial, context));
     range->may_start_later = trial.b > TC_MAX_B;
     if (!range->may_start_later)
         TC_TRY(tc_mass_reaches(&reached, &trial, context));
     if (!reached)
         return TC_OK;
     range->least = trial.b;
-    TC_TRY(find_first(&trial.b, TC_MAX_B, tc_mass_reaches, false, &trial, context));
+    TC_TRY(find_first(&trial.b, trial.b, TC_MAX_B, tc_mass_reaches, false, &trial, context));
     range->greatest = trial.b - 1;
     return TC_OK;
 }

@@ -85,8 +85,8 @@ void tc_decimal_round_rational(tc_decimal *decimal, const fmpq_t value, slong fi
     shorten(decimal, figures, rounding);
 }
 
-void tc_decimal_round_ball(tc_decimal *decimal, const arb_t ball, slong figures,
-                           tc_rounding rounding)
+/* Rounds one end of a ball outwards. */
+static void round_end(tc_decimal *decimal, const arb_t ball, slong figures, tc_rounding rounding)
 {
     bool up = rounding == TC_ROUND_UP;
     slong precision = FLINT_MAX(arb_bits(ball), tc_bits_for_digits(figures)) + 64;
@@ -148,8 +148,8 @@ void tc_enclosure_set_rational(tc_enclosure *enclosure, const fmpq_t value, slon
 
 void tc_enclosure_set_ball(tc_enclosure *enclosure, const arb_t ball, slong digits)
 {
-    tc_decimal_round_ball(&enclosure->lower, ball, digits + 1, TC_ROUND_DOWN);
-    tc_decimal_round_ball(&enclosure->upper, ball, digits + 1, TC_ROUND_UP);
+    round_end(&enclosure->lower, ball, digits + 1, TC_ROUND_DOWN);
+    round_end(&enclosure->upper, ball, digits + 1, TC_ROUND_UP);
 }
 
 int tc_enclosure_steps(const tc_enclosure *enclosure, slong digits)
@@ -158,6 +158,12 @@ int tc_enclosure_steps(const tc_enclosure *enclosure, slong digits)
         return tc_decimal_equal(&enclosure->lower, &enclosure->upper) ? 0 : 3;
     tc_decimal walker;
     tc_decimal_init(&walker);
+    if (enclosure->lower.exponent == enclosure->upper.exponent) {
+        fmpz_sub(walker.mantissa, enclosure->upper.mantissa, enclosure->lower.mantissa);
+        int gap = fmpz_cmp_ui(walker.mantissa, 3) < 0 ? (int)fmpz_get_ui(walker.mantissa) : 3;
+        tc_decimal_clear(&walker);
+        return gap;
+    }
     tc_decimal_set(&walker, &enclosure->lower);
     int steps = 0;
     for (; steps < 3 && !tc_decimal_equal(&walker, &enclosure->upper); steps++)

@@ -29,10 +29,6 @@ double tc_decimal_approximate(const tc_decimal *decimal);
 void tc_decimal_round_rational(tc_decimal *decimal, const fmpq_t value, slong figures,
                                tc_rounding rounding);
 
-/* A bound on one side of a ball, as in tc_enclosure_set_ball. */
-void tc_decimal_round_ball(tc_decimal *decimal, const arb_t ball, slong figures,
-                           tc_rounding rounding);
-
 /* Moves a positive decimal to its neighbour with as many figures. */
 void tc_decimal_step(tc_decimal *decimal, slong figures, tc_rounding direction);
 

@@ -235,7 +235,7 @@ TEST(the_kernels_own_balls_hold_the_truth)
             if (index % 2)
                 tc_leave_fast_rounding(saved);
             kernels->psi(&value, 1);
-            kernels->mass(&root, 1);
+            kernels->mass(&root, 1, &tables.guesses);
             tc_leave_fast_rounding(saved);
             check_ball(value.psi, TC_PSI, &drawn.at, &answers);
             check_ball(value.fall, TC_PSI_FALL, &drawn.at, &answers);

@@ -13,7 +13,7 @@ typedef struct {
     struct {
         tc_fast_chain *chain;
         int side;
-        tc_pair start;
+
     } owners[TC_FAST_CASES];
     size_t count;
     ulong l;
@@ -40,17 +40,39 @@ static void give_up(tc_fast_chain *chain, ulong l)
     chain->reached = FLINT_MIN(chain->reached, l - 1);
 }
 
+static void solve(queue *waiting, tc_mass_job *jobs, size_t count)
+{
+    const tc_psi_kernels *kernels = TC_SELECT_KERNEL(tc_psi_kernels, waiting->context->isa);
+    kernels->mass(jobs, count, &waiting->tables->guesses);
+}
+
+static bool is_solved(const tc_mass_job *job)
+{
+    return job->stays || isfinite(job->q.radius);
+}
+
+/* Chains converge on the mass where growth stops, and within rounding of it the kernel cannot tell
+ * whether R = p. A start moved a little outwards is a bound just the same, and is clear of it. */
+static void solve_from_further_out(queue *waiting, tc_mass_job *job, int side)
+{
+    job->p = bound_of((tc_pair_ball){job->p, 0x1p-76 * job->p.high}, side);
+    job->rest = tc_pair_complement(job->p);
+    solve(waiting, job, 1);
+}
+
 static tc_status flush(queue *waiting)
 {
-    TC_SELECT_KERNEL(tc_psi_kernels, waiting->context->isa)->mass(waiting->jobs, waiting->count);
+    solve(waiting, waiting->jobs, waiting->count);
     for (size_t i = 0; i < waiting->count; i++) {
-        const tc_mass_job *job = &waiting->jobs[i];
+        tc_mass_job *job = &waiting->jobs[i];
         tc_fast_chain *chain = waiting->owners[i].chain;
         int side = waiting->owners[i].side;
-        if (job->stays)
-            raise_to(&chain->links[waiting->l][side], waiting->owners[i].start);
-        else if (isfinite(job->q.radius))
-            raise_to(&chain->links[waiting->l][side], bound_of(job->q, side));
+        if (!is_solved(job) && chain->reached >= waiting->l)
+            solve_from_further_out(waiting, job, side);
+        if (job->stays && side == ABOVE)
+            chain->ceiling = job->p;
+        if (is_solved(job))
+            raise_to(&chain->links[waiting->l][side], job->stays ? job->p : bound_of(job->q, side));
         else
             give_up(chain, waiting->l);
     }
@@ -58,10 +80,21 @@ static tc_status flush(queue *waiting)
     return tc_check_cancelled(waiting->context);
 }
 
+static double gap_between(tc_pair below, tc_pair above)
+{
+    return (above.high - below.high) + (above.low - below.low);
+}
+
 /* Queues R(G(l - j), j) for each j and side. R is constant in j from b - 1, and G rises. */
 static tc_status extend(queue *waiting, tc_fast_chain *chain)
 {
     ulong l = waiting->l, b = chain->at->b;
+    if (chain->ceiling.high > 0 &&
+        gap_between(chain->links[l - 1][BELOW], chain->ceiling) < 0x1p-70) {
+        chain->links[l][BELOW] = chain->links[l - 1][BELOW];
+        chain->links[l][ABOVE] = chain->ceiling;
+        return TC_OK;
+    }
     tc_mass_job job;
     if (!tc_mass_job_init(&job, chain->at->p, chain->at, waiting->tables)) {
         give_up(chain, l);
@@ -79,8 +112,7 @@ static tc_status extend(queue *waiting, tc_fast_chain *chain)
             job.rest = tc_pair_complement(job.p);
             waiting->jobs[waiting->count] = job;
             waiting->owners[waiting->count].chain = chain;
-            waiting->owners[waiting->count].side = side;
-            waiting->owners[waiting->count++].start = job.p;
+            waiting->owners[waiting->count++].side = side;
             if (waiting->count == TC_FAST_CASES)
                 TC_TRY(flush(waiting));
         }
@@ -122,8 +154,9 @@ bool tc_fast_chain_enclose(tc_enclosure *enclosure, const tc_fast_chain *chain, 
         return false;
     tc_float_state saved = tc_enter_fast_rounding();
     tc_pair below = chain->links[l][BELOW], above = chain->links[l][ABOVE];
-    double width = (above.high - below.high) + (above.low - below.low);
-    tc_pair_ball ball = {below, 1.01 * fabs(width) + TC_PAIR_ERROR * above.high};
+
+    tc_pair_ball ball = {below,
+                         1.01 * fabs(gap_between(below, above)) + TC_PAIR_ERROR * above.high};
     bool settled = tc_pair_enclose(enclosure, ball, (tc_value_facts){true, -1}, digits, tables);
     tc_leave_fast_rounding(saved);
     return settled;

@@ -9,6 +9,7 @@ typedef struct {
     const tc_case *at;   /* p, b, c, and the greatest l wanted */
     tc_pair (*links)[2]; /* room for l + 1 pairs of bounds on G: [0] below and [1] above */
     ulong reached;       /* set to the last l whose bounds were found, or 0 */
+    tc_pair ceiling; /* set to a mass above p that does not grow, and so bounds every link; or 0 */
 } tc_fast_chain;
 
 /* Advances all the chains together, which keeps the vectors full. */

@@ -47,10 +47,18 @@ typedef struct {
     tc_pair odds;           /* where those are finite, an estimate of (R - p) / (1 - R) */
 } tc_mass_job;
 
+enum { TC_GUESSES = 64 };
+
+/* (R - p) b / k changes slowly along any grid, so its last value for each k starts the next search.
+ * It affects only the time. Starts as {0}. */
+typedef struct {
+    double scaled_gaps[TC_GUESSES];
+} tc_guesses;
+
 /* The caller sets rounding to nearest. Flush-to-zero may be on or off. */
 typedef struct {
     void (*psi)(tc_psi_job *jobs, size_t count);
-    void (*mass)(tc_mass_job *jobs, size_t count);
+    void (*mass)(tc_mass_job *jobs, size_t count, tc_guesses *guesses);
 } tc_psi_kernels;
 
 TC_DECLARE_KERNEL(const tc_psi_kernels, tc_psi_kernels);

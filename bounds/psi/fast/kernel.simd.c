@@ -4,7 +4,7 @@
 
 #include "bounds/psi/fast/series.h"
 
-enum { LANES = TC_DOUBLE_LANES, MOST_ESTIMATES = 60, MOST_PASSES = 4 };
+enum { LANES = TC_DOUBLE_LANES, MOST_ESTIMATES = 60, MOST_PASSES = 8 };
 
 TC_INLINE void put(words *vector, int lane, tc_pair value)
 {
@@ -62,6 +62,7 @@ static void psi_lanes(tc_psi_job *jobs, int count)
 typedef struct {
     shapes shape;
     words p, rest, level;
+    tc_vd guess; /* at r, or 0 */
 } equations;
 
 /* The unknown is the odds r / s, which give both shares without a subtraction. */
@@ -93,6 +94,8 @@ static tc_vd estimate_odds(const equations *problem, tc_vl active)
     const shapes *shape = &problem->shape;
     tc_vd rest = problem->rest.high, r = tc_vd_min(shape->k / shape->b, rest);
     tc_vd odds = r / tc_vd_max(rest - r, rest / shape->b), reach = 2 / tc_vd_sqrt(shape->k);
+    tc_vl guessed = (problem->guess > 0) & (problem->guess < rest);
+    odds = tc_vd_select(guessed, problem->guess / (rest - problem->guess), odds);
     tc_vd below = tc_vd_all(0x1p-400), above = tc_vd_all(0x1p400);
     for (int i = 0; i < MOST_ESTIMATES && tc_vl_any(active); i++) {
         shares one = split_by_odds(problem, single(odds), false);
@@ -158,14 +161,21 @@ static tc_vl certify_step(roots *found, const equations *problem, tc_vl active)
     found->radius = tc_vd_select(holds, noise + span * (drift + 0x1p-48), found->radius);
     found->holds |= holds;
 
+    /* Near the critical mass, doubles can miss r by orders of magnitude. */
     tc_vd growth = shift * (1 / one.r.high + 1 / one.s.high);
-    growth = tc_vd_min(tc_vd_max(growth, tc_vd_all(-0.5)), tc_vd_all(0.5));
-    words odds = normalised(found->odds.high, found->odds.low + found->odds.high * growth);
+    growth = tc_vd_min(tc_vd_max(growth, tc_vd_all(0x1p-12 - 1)), tc_vd_all(0x1p12));
+    words odds = multiply(found->odds, add(constant(1), single(growth), true), true);
     found->odds = choose(usable, odds, found->odds);
-    return usable & (~holds | (span * drift > 64 * noise));
+    tc_vd enough = tc_vd_max(64 * noise, 0x1p-66 * tc_vd_min(q.high, one.s.high));
+    return usable & (~holds | (span * drift > enough));
 }
 
-static void mass_lanes(tc_mass_job *jobs, int count)
+TC_INLINE double *guess_for(tc_guesses *guesses, const tc_shape *shape)
+{
+    return &guesses->scaled_gaps[(size_t)shape->k % TC_GUESSES];
+}
+
+static void mass_lanes(tc_mass_job *jobs, int count, tc_guesses *guesses)
 {
     equations problem = {0};
     for (int lane = 0; lane < LANES; lane++) {
@@ -174,7 +184,9 @@ static void mass_lanes(tc_mass_job *jobs, int count)
         put(&problem.p, lane, job->p);
         put(&problem.rest, lane, job->rest);
         put(&problem.level, lane, job->level);
+        problem.guess[lane] = *guess_for(guesses, &job->shape);
     }
+    problem.guess *= problem.shape.k / problem.shape.b;
     series start = evaluate_precisely(
         &problem.shape, &(shares){problem.p, constant(0), problem.rest}, every_lane());
     excess over = excess_over_level(&problem, start.psi);
@@ -185,10 +197,13 @@ static void mass_lanes(tc_mass_job *jobs, int count)
     for (int pass = 0; pass < MOST_PASSES && tc_vl_any(active); pass++)
         active = certify_step(&found, &problem, active);
 
+    tc_vd guess = found.s.high * found.odds.high * problem.shape.b / problem.shape.k;
     tc_vd q_radius = found.radius + 8 * TC_PAIR_ERROR * found.q.high;
     tc_vd s_radius = found.radius + 8 * TC_PAIR_ERROR * found.s.high;
     for (int lane = 0; lane < count; lane++) {
         jobs[lane].stays = stays[lane] != 0;
+        if (found.holds[lane])
+            *guess_for(guesses, &jobs[lane].shape) = guess[lane];
         jobs[lane].q = get_ball(found.q, q_radius, found.holds, lane);
         jobs[lane].s = get_ball(found.s, s_radius, found.holds, lane);
         jobs[lane].odds = (tc_pair){found.odds.high[lane], found.odds.low[lane]};
@@ -201,10 +216,10 @@ static void psi_jobs(tc_psi_job *jobs, size_t count)
         psi_lanes(jobs + done, count - done < LANES ? (int)(count - done) : LANES);
 }
 
-static void mass_jobs(tc_mass_job *jobs, size_t count)
+static void mass_jobs(tc_mass_job *jobs, size_t count, tc_guesses *guesses)
 {
     for (size_t done = 0; done < count; done += LANES)
-        mass_lanes(jobs + done, count - done < LANES ? (int)(count - done) : LANES);
+        mass_lanes(jobs + done, count - done < LANES ? (int)(count - done) : LANES, guesses);
 }
 
 const tc_psi_kernels TC_KERNEL(tc_psi_kernels) = {psi_jobs, mass_jobs};

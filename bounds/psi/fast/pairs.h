@@ -8,10 +8,12 @@
 
 enum { TC_REMEMBERED_SHAPES = 256, TC_POWERS_OF_TEN = 280 };
 
-/* Constants, each computed when first needed. Starts as {0}. */
+/* What one thread keeps between calls: constants, each computed when first needed, and guesses.
+ * Starts as {0}. */
 typedef struct {
     tc_shape shapes[TC_REMEMBERED_SHAPES];
     tc_pair powers_of_ten[TC_POWERS_OF_TEN];
+    tc_guesses guesses;
 } tc_pair_tables;
 
 /* a - b, for a >= b. False if that is below TC_LEAST_INPUT; the pair is then 0. */

@@ -140,14 +140,18 @@ TC_INLINE series sum_terms(const shapes *shape, shares one, words t, words weigh
     fall = multiply(weight, fall, precise);
     state = draw_one_more(state, sides, false, precise);
     words psi = multiply(weight, state.both, precise);
+    /* For large n these underflow to 0, and then the steps that they guard change nothing. */
+    bool one_side_possible = tc_vl_any(wanted & (state.inside.high + state.outside.high != 0));
     while (
         tc_vl_any(wanted & (w > 0) & (weight.high > negligible * tc_vd_min(psi.high, fall.high)))) {
         n += 1;
         weight = multiply(weight, multiply(quotient(w, n, precise), odds, precise), precise);
         w = tc_vd_max(w - 1, tc_vd_all(0));
-        words inside = multiply(state.inside, single(n), precise);
-        fall = add(fall, multiply(weight, inside, precise), precise);
-        state = draw_one_more(state, sides, false, precise);
+        if (one_side_possible) {
+            words inside = multiply(state.inside, single(n), precise);
+            fall = add(fall, multiply(weight, inside, precise), precise);
+            state = draw_one_more(state, sides, false, precise);
+        }
         psi = add(psi, multiply(weight, state.both, precise), precise);
     }
     return (series){.psi = psi, .fall = multiply(fall, over_t, precise)};

@@ -89,7 +89,7 @@ void tc_fast_mass(tc_enclosure *results, bool *settled, tc_pair *seeds, bool lea
             *job = (tc_mass_job){job->shape, .p = job->rest, .rest = job->p, .level = job->level};
         owners[job_count++] = i;
     }
-    TC_SELECT_KERNEL(tc_psi_kernels, isa)->mass(jobs, job_count);
+    TC_SELECT_KERNEL(tc_psi_kernels, isa)->mass(jobs, job_count, &tables->guesses);
 
     for (size_t j = 0; j < job_count; j++) {
         size_t i = owners[j];
