@@ -53,7 +53,7 @@ static void draw_on_sphere(double *point, size_t count, double radius, tc_random
  * probability. */
 static void draw_on_torus(double *point, double radius, double tube, tc_random *random)
 {
-    double across[2];
+    double across[2] = {0};
     do
         draw_on_sphere(across, 2, tube, random);
     while (tc_random_uniform(random) * (radius + tube) > radius + across[0]);

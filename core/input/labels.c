@@ -18,7 +18,7 @@ void tc_labels_clear(tc_labels *labels)
         free(labels->names[i]);
     free(labels->names);
     free(labels->classes);
-    *labels = (tc_labels){0};
+    memset(labels, 0, sizeof *labels);
 }
 
 static int compare_labels(const void *first, const void *second)

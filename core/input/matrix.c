@@ -154,7 +154,9 @@ static tc_dialect survey_triangle(tc_lines *start)
         else if (shape.kinds[TC_FIELD_NUMBER] >= widest.kinds[TC_FIELD_NUMBER])
             widest = shape;
     }
-    return tc_find_dialect(*start, widest.separator == '\t' ? ' ' : widest.separator);
+    if (widest.separator == '\t')
+        widest.separator = ' ';
+    return tc_find_dialect(*start, widest.separator);
 }
 
 static tc_status parse_triangle(run *numbers, const tc_text *text, tc_context *context)
@@ -228,11 +230,11 @@ static tc_status read_dipha(tc_space *space, run *numbers, const tc_text *conten
         return tc_fail(context, TC_BAD_INPUT, "is a DIPHA file, but not of a distance matrix");
     double points = tc_unpack_number(content->bytes + 2 * WORD, integer);
     double needed = points * points * WORD, present = (double)(content->length - HEADER);
-    if (points < 1 || needed != present)
+    size_t count = points > 0 ? (size_t)points : 0, culprit = 0;
+    if (count == 0 || needed != present)
         return tc_fail(context, TC_BAD_INPUT,
                        "is cut off or damaged: %.0f points need %.0f bytes, and it has %.0f",
                        points, needed, present);
-    size_t count = (size_t)points, culprit = 0;
     TC_TRY(unpack(numbers, content->bytes + HEADER, count * count, real, context));
     tc_status status = tc_space_from_square(space, &culprit, numbers->values, count, context);
     if (status == TC_BAD_INPUT)

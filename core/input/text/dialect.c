@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/input/input.h"
+
 enum { MOST_TITLE_ROWS = 1000 };
 
 static bool holds(tc_field field, char character)
@@ -24,7 +26,8 @@ tc_row_shape tc_row_shape_of(tc_record record, char separator)
 {
     tc_row_shape shape = {.separator = separator, .counts_from = -1};
     tc_fields fields = tc_fields_of(record, (tc_dialect){separator, 0});
-    for (tc_field field; tc_next_field(&field, &fields); shape.fields++) {
+    for (tc_field field; shape.width <= TC_MAX_INPUT_COLUMNS && tc_next_field(&field, &fields);
+         shape.fields++) {
         double value;
         tc_field_kind kind = tc_field_value(&value, field, 0);
         if (shape.fields == 0) {

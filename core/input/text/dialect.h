@@ -8,15 +8,16 @@ enum { TC_SAMPLE_ROWS = 32 };
 
 /* What one record holds. Empty fields at its end count in `fields` and nowhere else. */
 typedef struct {
-    char separator;
     size_t fields, width;
     size_t kinds[TC_FIELD_KINDS];
     tc_field first;
     tc_field_kind first_kind;
-    bool has_decimals;
     int counts_from; /* its numbers are written 0, 1, 2... or 1, 2, 3...; otherwise -1 */
+    bool has_decimals;
+    char separator;
 } tc_row_shape;
 
+/* Stops just past the limit on columns. */
 tc_row_shape tc_row_shape_of(tc_record record, char separator);
 
 /* Under the separator that suits this record best. */

@@ -174,16 +174,19 @@ static tc_status is_header_of_other_width(bool *is_header, const reading *self, 
 {
     const row *above = &self->above;
     const tc_row_shape *shape = &above->shape;
-    if (is_one_short(self, above)) {
+    bool adjacent = self->first.record.line <= above->after.line;
+    bool named = self->data.first.quoted || self->data.first_kind == TC_FIELD_WORD;
+    if (is_one_short(self, above) && (adjacent || named)) {
         rows_below below = look_below(above);
-        bool named = self->data.first.quoted || self->data.first_kind == TC_FIELD_WORD;
-        *is_header = below.is_row_names && (named || (below.may_be_index && shape->width > 1));
-        if (!*is_header && below.may_be_index && self->rules->options)
+        bool several = shape->width > 1; /* a title has one field, unless spaces separate them */
+        *is_header = below.is_row_names && (named || (below.may_be_index && several));
+        if (!*is_header && below.may_be_index && (several || below.is_row_names) &&
+            self->rules->options)
             return ambiguous(above, "a header above row names, as R writes one, or a title",
                              context);
     }
     bool padded = shape->fields > shape->width;
-    if (*is_header || shape->width < 2 || padded || self->first.record.line > above->after.line ||
+    if (*is_header || shape->width < 2 || padded || !adjacent ||
         (shape->separator == ' ' && !has_known_name(self, above)))
         return TC_OK;
     return tc_fail(context, TC_BAD_INPUT, "line %zu has %zu names, but the rows have %zu fields%s",

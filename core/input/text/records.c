@@ -130,11 +130,12 @@ bool tc_field_is_among(tc_field field, const char *const *words)
 
 static bool is_nearly_a_number(tc_field field)
 {
-    size_t letters = 0;
-    for (const char *at = field.start; at < field.end; at++)
+    size_t letters = 0, digits = 0;
+    for (const char *at = field.start; at < field.end; at++) {
         letters += (*at | 0x20) >= 'a' && (*at | 0x20) <= 'z' && (*at | 0x20) != 'e';
-    return strchr("0123456789+-.", *field.start) && letters <= 1 &&
-           strcspn(field.start, "0123456789\n") < tc_field_length(field);
+        digits += *at >= '0' && *at <= '9';
+    }
+    return strchr("0123456789+-.", *field.start) && letters <= 1 && digits > 0;
 }
 
 static bool is_all_a_number(double *value, tc_field field, char mark)

@@ -49,11 +49,11 @@ static void check_tables(const example *examples, size_t count)
 #define ROWS "1.5 2|3 -4"
 #define CASE(text_, expected_, ...)                                                                \
     {                                                                                              \
-        .text = text_, .expected = expected_, .options = { __VA_ARGS__ }                           \
+        .text = (text_), .expected = (expected_), .options = { __VA_ARGS__ }                       \
     }
 #define PLAIN(text_, expected_)                                                                    \
     {                                                                                              \
-        .text = text_, .expected = expected_                                                       \
+        .text = (text_), .expected = (expected_)                                                   \
     }
 
 /* clang-format off */
@@ -63,7 +63,7 @@ TEST(every_dialect_gives_the_same_rows)
         "1.5,2\n3,-4\n", "1.5;2\n3;-4", "1,5;2\n3;-4\n", "1.5\t2\n3\t-4\n", "1,5\t2\n3\t-4\n",
         "  1.5   2 \n  3  -4\n", "1.5\t2\n3 -4\n", "\t1.5\t2\n\t3\t-4\n", "1.5 , 2\n3,\t-4\n",
         "1.5|2\n3|-4\n", "1.5,2\r\n3,-4\r\n", "1.5,2\r3,-4\r", "1.5,2\r\r\n3,-4\r\r\n",
-        "\xef\xbb\xbf" "1.5,2\n3,-4\n", "\"1.5\",\"2\"\n\"3\",\"-4\"\n", "\"1,5\",2\n3,-4\n",
+        "\ufeff1.5,2\n3,-4\n", "\"1.5\",\"2\"\n\"3\",\"-4\"\n", "\"1,5\",2\n3,-4\n",
         "1.5,2,\n3,-4,\n", "+15E-1,2.\n3,−4\n", "# a, b, c\n1.5,2 # first\n\n,\n  # gap\n3,-4\n\n",
         "x,y\n1.5,2\n3,-4\n", "My points\n1.5,2\n3,-4\n", "Run 7,\n,\nx,y\n1.5,2\n3,-4\n",
         "Points, run A\n\nx,y\n1.5,2\n3,-4\n", "My points\nx y\n1.5 2\n3 -4\n",
@@ -97,7 +97,9 @@ TEST(columns_and_labels_are_told_apart)
         CASE("0,1\n1.5,2\n3,-4\n", ROWS, .header = TC_HEADER_YES),
         CASE("0,1\n1.5,2\n", "0 1|1.5 2", .header = TC_HEADER_NO),
         CASE("x,y\n4,1.5,2\n9,3,-4\n", ROWS, .header = TC_HEADER_YES),
-        CASE("Title\n4,1\n9,3\n", "4 1|9 3", .header = TC_HEADER_NO),
+        PLAIN("Title\n4,1\n9,3\n", "4 1|9 3"),
+        PLAIN("Title\n\n0,1\n1,3\n", "0 1|1 3"),
+        CASE("Title\n1,1\n2,3\n", "1 1|2 3", .header = TC_HEADER_NO),
         CASE("id,y,x,note\n1,2,1.5,\n2,-4,3,far\n", ROWS, .columns = "x,y"),
         CASE("a,1.5,2\nb,3,-4\n", ROWS, .columns = "2:3"),
         CASE("0,1,2\n9,1.5,2\n9,3,-4\n", ROWS, .columns = "1:2", .header = TC_HEADER_YES),
