@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "core/runtime/isa.h"
 
@@ -40,10 +41,21 @@ typedef struct {
     void *user;
 } tc_listener;
 
+struct tc_context;
+
+/* Processes that run one command together, as under MPI. */
+typedef struct {
+    int rank, count;
+    /* Every rank calls this in step. `shares` holds `bytes` for each rank: each fills in its own,
+     * and gets the others'. If any rank brings a failure, all get that of the lowest such rank. */
+    tc_status (*exchange)(void *shares, size_t bytes, tc_status status, struct tc_context *context);
+} tc_ranks;
+
 typedef struct tc_context {
     int threads;
     tc_isa isa;
     tc_listener listener;
+    const tc_ranks *ranks;          /* NULL for a process on its own */
     int worker;                     /* in a parallel task, below the caller's `threads` */
     struct tc_context *parent;      /* in a parallel task, the caller's context */
     atomic_bool cancelled;          /* use tc_cancel and tc_check_cancelled */
