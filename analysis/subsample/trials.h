@@ -6,6 +6,7 @@
 #ifndef TC_ANALYSIS_SUBSAMPLE_TRIALS_H
 #define TC_ANALYSIS_SUBSAMPLE_TRIALS_H
 
+#include "bounds/subsample/levels.h"
 #include "bounds/subsample/stability.h"
 
 /* A distance that was not wanted is NaN. */
@@ -19,12 +20,13 @@ typedef struct {
     /* May be NULL. With both distances and a metric, a trial with d_B > 2 d_H + slack ends the run
      * with TC_FALSE. */
     const tc_stability *stability;
+    const tc_levels *levels; /* may be NULL; if they have a table, d_H is found sooner */
 } tc_trial_options;
 
 typedef struct tc_trials tc_trials;
 
-/* Does the work that all trials share, such as the diagram of the whole space. Borrows the space
- * and the stability. After a failure *trials is NULL. */
+/* Does the work that all trials share, such as the diagram of the whole space. Borrows the space,
+ * the stability and the levels. After a failure *trials is NULL. */
 tc_status tc_trials_new(tc_trials **trials, const tc_space *space, const tc_trial_options *options,
                         tc_context *context);
 void tc_trials_free(tc_trials *trials);
@@ -40,7 +42,7 @@ typedef struct {
 typedef tc_status tc_trial_consumer(const tc_trial *trials, size_t count, void *data,
                                     tc_context *context);
 
-/* On all threads, in memory that does not grow with the count. One run at a time. */
+/* On all threads and ranks, in memory that does not grow with the count. One run at a time. */
 tc_status tc_trials_run(tc_trials *trials, tc_trial_range range, tc_trial_consumer *consume,
                         void *data, tc_context *context);
 

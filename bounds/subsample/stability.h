@@ -23,4 +23,7 @@ tc_status tc_check_stability(tc_stability *stability, const tc_space *space, tc_
  * rounded down. Where that is negative, only m = n is certain. */
 double tc_stable_radius(const tc_stability *stability, double epsilon);
 
+/* For a metric: 2 d_H + slack, rounded up. */
+double tc_stable_bottleneck(const tc_stability *stability, double hausdorff);
+
 #endif

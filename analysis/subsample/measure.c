@@ -1,0 +1,171 @@
+#include "analysis/subsample/measure.h"
+
+#include "core/metric/prim.h"
+#include "core/runtime/memory.h"
+#include "persistence/distance/diagrams.h"
+#include "persistence/distance/hausdorff.h"
+#include "persistence/rips/rips.h"
+#include "persistence/spanning/tree.h"
+
+/* Up to these, a k-d tree finds d_H sooner than all pairs do, and one run of Prim's algorithm finds
+ * a spanning tree soonest. */
+enum { FEW_COORDINATES = 6, FEW_POINTS = 384, FEW_PAIRS_COORDINATES = 64 };
+
+static bool has_table(const tc_whole *whole)
+{
+    return whole->options.levels && whole->options.levels->table;
+}
+
+/* The bars of one dimension, into an empty diagram. */
+static tc_status find_diagram(tc_diagram *diagram, const tc_space *space, int dim,
+                              tc_context *context)
+{
+    tc_rips_options options = TC_RIPS_DEFAULTS;
+    options.dim = dim;
+    tc_rips_result result = {0};
+    tc_status status = tc_rips(&result, space, &options, context);
+    for (size_t k = 0; k < result.diagram.count && status == TC_OK; k++)
+        if (result.diagram.bars[k].dim == dim)
+            status = tc_diagram_add(diagram, result.diagram.bars[k], context);
+    tc_rips_result_clear(&result);
+    return status;
+}
+
+tc_status tc_whole_init(tc_whole *whole, const tc_space *space, const tc_trial_options *options,
+                        tc_context *context)
+{
+    *whole = (tc_whole){.space = space, .options = *options};
+    if (options->bottleneck)
+        TC_TRY(options->dim == 0 ? tc_spanning_tree(&whole->tree, space, context)
+                                 : find_diagram(&whole->diagram, space, options->dim, context));
+    if (!options->hausdorff)
+        return TC_OK;
+    if (space->kind == TC_SPACE_POINTS && space->points.columns <= FEW_COORDINATES)
+        return tc_kd_tree_init(&whole->index, space, context);
+    return has_table(whole) ? TC_OK : tc_bulk_init(&whole->bulk, space, context);
+}
+
+void tc_whole_clear(tc_whole *whole)
+{
+    tc_kd_tree_clear(&whole->index);
+    tc_bulk_clear(&whole->bulk);
+    tc_edge_list_clear(&whole->tree);
+    tc_diagram_clear(&whole->diagram);
+}
+
+void tc_measure_room_clear(tc_measure_room *room)
+{
+    free(room->points);
+    free(room->square);
+    tc_edge_list_clear(&room->tree);
+    *room = (tc_measure_room){0};
+}
+
+/* The levels name the few pairs that can be at distance d_H, and only those are measured. */
+static tc_status hausdorff_by_table(double *distance, const tc_levels *levels,
+                                    const uint32_t *subset, size_t m, tc_measure_room *room,
+                                    tc_context *context)
+{
+    TC_TRY(tc_reserve(&room->points, &room->point_capacity, levels->distances.count,
+                      sizeof *room->points, context));
+    size_t count;
+    tc_level level = tc_levels_kernels(levels)->farthest(room->points, &count, levels, subset, m);
+    *distance = 0;
+    for (const uint32_t *point = room->points; point < room->points + count; point++) {
+        double nearest = INFINITY;
+        for (size_t k = 0; k < m && nearest > *distance; k++)
+            if (levels->table[subset[k] * levels->stride + *point] == level)
+                nearest = fmin(nearest, tc_distance(&levels->distances, subset[k], *point));
+        *distance = fmax(*distance, nearest);
+    }
+    return TC_OK;
+}
+
+static tc_status hausdorff_by_index(double *distance, const tc_kd_tree *index, const tc_space *part,
+                                    tc_context *context)
+{
+    tc_kd_tree part_index;
+    TC_TRY(tc_kd_tree_init(&part_index, part, context));
+    tc_farthest_point farthest = {0};
+    tc_status status = tc_directed_hausdorff(&farthest, index, &part_index, context);
+    *distance = farthest.distance;
+    tc_kd_tree_clear(&part_index);
+    return status;
+}
+
+static tc_status span_part(tc_measure_room *room, const tc_space *part, tc_context *context)
+{
+    size_t m = part->count;
+    tc_edge_list *tree = &room->tree;
+    tree->count = 0;
+    if (m > FEW_POINTS || part->points.columns > FEW_PAIRS_COORDINATES)
+        return tc_spanning_tree(tree, part, context);
+
+    TC_TRY(tc_reserve(&room->square, &room->square_capacity, m * m, sizeof(double), context));
+    TC_TRY(tc_reserve(&tree->edges, &tree->capacity, m, sizeof *tree->edges, context));
+    tc_distances distances;
+    TC_TRY(tc_distances_init(&distances, part, context));
+    tc_distances_block(room->square, m, &distances, (tc_span){0, m}, &distances, (tc_span){0, m});
+    tc_distances_clear(&distances);
+    tree->count = tc_small_spanning_tree(tree->edges, room->square, m, m, context->isa);
+    return tc_sort_edges(tree->edges, tree->count, context);
+}
+
+/* All bars are born at 0, so it is best to pair the deaths in falling order. Past the part's last
+ * death, only the first bar left over matters. */
+static double bottleneck_of_trees(const tc_edge_list *whole, const tc_edge_list *part)
+{
+    double greatest = 0;
+    for (size_t k = 1; k <= part->count + 1; k++) {
+        double x = k <= whole->count ? whole->edges[whole->count - k].length : 0;
+        double y = k <= part->count ? part->edges[part->count - k].length : 0;
+        double apart = fabs(x - y), to_diagonal = (x > y ? x : y) / 2;
+        double cost = apart < to_diagonal ? apart : to_diagonal;
+        greatest = cost > greatest ? cost : greatest;
+    }
+    return greatest;
+}
+
+static tc_status find_bottleneck(double *distance, const tc_whole *whole, const tc_space *part,
+                                 tc_measure_room *room, tc_context *context)
+{
+    int dim = whole->options.dim;
+    if (dim == 0) {
+        TC_TRY(span_part(room, part, context));
+        bool same_components =
+            whole->space->count - whole->tree.count == part->count - room->tree.count;
+        *distance = same_components ? bottleneck_of_trees(&whole->tree, &room->tree) : INFINITY;
+        return TC_OK;
+    }
+    tc_diagram diagram = {0};
+    tc_status status = find_diagram(&diagram, part, dim, context);
+    if (status == TC_OK)
+        status = tc_diagram_distance(distance, NULL, &whole->diagram, &diagram, dim,
+                                     (tc_diagram_metric){.order = INFINITY}, context);
+    tc_diagram_clear(&diagram);
+    return status;
+}
+
+tc_status tc_measure_subset(tc_trial *trial, const tc_whole *whole, const uint32_t *subset,
+                            size_t m, tc_measure_room *room, tc_context *context)
+{
+    const tc_trial_options *options = &whole->options;
+    *trial = (tc_trial){NAN, NAN};
+    bool by_index = whole->index.nodes && !has_table(whole);
+    if (options->hausdorff && !by_index)
+        TC_TRY(
+            has_table(whole)
+                ? hausdorff_by_table(&trial->hausdorff, options->levels, subset, m, room, context)
+                : tc_covering_radius(&trial->hausdorff, &whole->bulk, subset, m, context));
+    if (!by_index && !options->bottleneck)
+        return TC_OK;
+
+    tc_space part;
+    TC_TRY(tc_subspace(&part, whole->space, subset, m, context));
+    tc_status status =
+        by_index ? hausdorff_by_index(&trial->hausdorff, &whole->index, &part, context) : TC_OK;
+    if (status == TC_OK && options->bottleneck)
+        status = find_bottleneck(&trial->bottleneck, whole, &part, room, context);
+    tc_space_clear(&part);
+    return status;
+}
