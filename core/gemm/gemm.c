@@ -29,7 +29,8 @@ typedef struct {
     size_t first, count;
 } range;
 
-/* One of `parts` nearly equal ranges that make up `total`, each starting at a multiple of `unit`. */
+/* One of `parts` nearly equal ranges that make up `total`, each starting at a multiple of `unit`.
+ */
 static range nth_part(size_t index, size_t parts, size_t total, size_t unit)
 {
     size_t units = howmany(total, unit), first = index * units / parts * unit;
@@ -145,7 +146,7 @@ tc_status tc_gemm(tc_product product, tc_operand a, tc_operand b, tc_context *co
 
 tc_status tc_gemm_packed(tc_product product, tc_operand a, const tc_packed *b, tc_context *context)
 {
-    job self = {product, a, {.count = b->count}, b,
-                .kernel = TC_SELECT_KERNEL(tc_micro_kernel, b->isa)};
+    job self = {
+        product, a, {.count = b->count}, b, .kernel = TC_SELECT_KERNEL(tc_micro_kernel, b->isa)};
     return multiply(&self, context);
 }

@@ -78,7 +78,6 @@ enum { TC_PACKED_GROUP = 64 };
 tc_packed tc_packed_part(const tc_packed *packed, size_t first, size_t count);
 
 /* Allocates nothing. */
-tc_status tc_gemm_packed(tc_product product, tc_operand a, const tc_packed *b,
-                         tc_context *context);
+tc_status tc_gemm_packed(tc_product product, tc_operand a, const tc_packed *b, tc_context *context);
 
 #endif

@@ -19,8 +19,8 @@ tc_status tc_pack(tc_packed *packed, tc_operand lines, tc_context *context)
                            lines.count, lines.depth);
         packed->capacity = needed;
     }
-    *packed =
-        (tc_packed){packed->values, lines.count, lines.depth, width, packed->capacity, context->isa};
+    *packed = (tc_packed){packed->values, lines.count,      lines.depth,
+                          width,          packed->capacity, context->isa};
     TC_SELECT_KERNEL(tc_fill_panels, context->isa)(packed, &lines);
     return TC_OK;
 }
@@ -33,6 +33,10 @@ void tc_packed_clear(tc_packed *packed)
 
 tc_packed tc_packed_part(const tc_packed *packed, size_t first, size_t count)
 {
-    return (tc_packed){
-        packed->values + first * packed->depth, count, packed->depth, packed->width, 0, packed->isa};
+    return (tc_packed){packed->values + first * packed->depth,
+                       count,
+                       packed->depth,
+                       packed->width,
+                       0,
+                       packed->isa};
 }

@@ -66,9 +66,8 @@ void TC_KERNEL(tc_fill_panels)(const tc_packed *packed, const tc_operand *lines)
     size_t width = packed->width, run = lines->step == 1 ? RUN : RUN / 4;
     for (size_t k = 0; k < lines->depth; k += run)
         for (size_t first = 0; first < lines->count; first += width) {
-            tc_operand part =
-                tc_operand_part(*lines, first, MIN(width, lines->count - first), k,
-                                MIN(run, lines->depth - k));
+            tc_operand part = tc_operand_part(*lines, first, MIN(width, lines->count - first), k,
+                                              MIN(run, lines->depth - k));
             fill_run(packed->values + first * packed->depth + k * width, width, &part);
         }
 }

@@ -8,7 +8,7 @@ enum { TC_FLOAT_LANES = TC_VECTOR_BYTES / 4 };
 
 typedef float tc_vf __attribute__((vector_size(TC_VECTOR_BYTES)));
 /* 32-bit integers. Comparing two tc_vf gives one of these: a mask, with -1 where true. */
-typedef __typeof__((tc_vf){0} < (tc_vf){0}) tc_vf_mask;
+typedef int tc_vf_mask __attribute__((vector_size(TC_VECTOR_BYTES)));
 
 TC_INLINE tc_vf tc_vf_all(float value)
 {

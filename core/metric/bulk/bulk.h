@@ -1,4 +1,5 @@
 /* Questions about all the points of a space at once, in memory that is linear in the space.
+ * A sparse space, though, is expanded to a matrix.
  *
  * Every answer is the one that tc_distance gives, to the last bit, for any instruction set and
  * number of threads. A large Euclidean cloud of high dimension goes through the filter of gram.h,
@@ -7,15 +8,15 @@
 #ifndef TC_CORE_METRIC_BULK_BULK_H
 #define TC_CORE_METRIC_BULK_BULK_H
 
+#include "core/metric/bulk/gram.h"
 #include "core/metric/distances.h"
-
-typedef struct tc_gram tc_gram;
 
 /* Starts as {0}; threads may share one. */
 typedef struct {
     const tc_space *space;
-    tc_gram *gram;          /* the filter, or NULL */
-    tc_distances distances; /* only if there is no filter */
+    tc_gram gram;        /* the filter, unless its `points` are NULL */
+    tc_array directions; /* what is measured under the cosine and angular metrics */
+    tc_distances matrix; /* unless the space is a cloud */
 } tc_bulk;
 
 /* Borrows the space. */
@@ -35,6 +36,17 @@ tc_status tc_distances_to_sample(double *nearest, const tc_bulk *bulk, const uin
  * found much sooner, above all if the sample is in random order. */
 tc_status tc_covering_radius(double *radius, const tc_bulk *bulk, const uint32_t *sample,
                              size_t sample_count, tc_context *context);
+
+/* The point that is farthest from a sample, and its nearest point there. Among equals each has the
+ * lowest index. */
+typedef struct {
+    uint32_t farthest, nearest;
+    double distance;
+} tc_far_point;
+
+/* Among some of the points, at least one. */
+tc_status tc_farthest_from_sample(tc_far_point *result, const tc_bulk *bulk, tc_span points,
+                                  const uint32_t *sample, size_t sample_count, tc_context *context);
 
 /* As tc_dense_spanning_tree. tc_spanning_tree calls this where a k-d tree would not help. */
 tc_status tc_bulk_spanning_tree(tc_edge *tree, size_t *edge_count, const tc_bulk *bulk,

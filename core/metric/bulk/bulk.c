@@ -1,0 +1,35 @@
+#include "core/metric/bulk/bulk.h"
+
+#include "core/metric/measure.h"
+
+/* Where the filter starts to save time. */
+enum { LEAST_COORDINATES = 24, LEAST_POINTS = 200 };
+
+static tc_status prepare(tc_bulk *bulk, const tc_space *space, tc_context *context)
+{
+    if (space->kind != TC_SPACE_POINTS)
+        return tc_distances_init(&bulk->matrix, space, context);
+    const tc_array *points;
+    TC_TRY(tc_measured_points(&points, &bulk->directions, space, context));
+    if (space->metric != TC_METRIC_EUCLIDEAN || points->columns < LEAST_COORDINATES ||
+        points->rows < LEAST_POINTS)
+        return TC_OK;
+    return tc_gram_init(&bulk->gram, points, context);
+}
+
+tc_status tc_bulk_init(tc_bulk *bulk, const tc_space *space, tc_context *context)
+{
+    *bulk = (tc_bulk){.space = space};
+    tc_status status = prepare(bulk, space, context);
+    if (status != TC_OK)
+        tc_bulk_clear(bulk);
+    return status;
+}
+
+void tc_bulk_clear(tc_bulk *bulk)
+{
+    tc_gram_clear(&bulk->gram);
+    tc_array_clear(&bulk->directions);
+    tc_distances_clear(&bulk->matrix);
+    *bulk = (tc_bulk){0};
+}
