@@ -32,8 +32,7 @@ tc_status tc_call_table_options(tc_table_options *options, const tc_call *call)
     return TC_OK;
 }
 
-tc_status tc_call_read_space(tc_space *space, tc_labels *labels, const tc_call *call,
-                             const char *path)
+tc_status tc_call_space_format(tc_space_format *format, const tc_call *call)
 {
     static const char *const kinds[] = {"points", "distance", "lower-distance", "upper-distance",
                                         "sparse", "binary",   "dipha",          NULL};
@@ -46,7 +45,14 @@ tc_status tc_call_read_space(tc_space *space, tc_labels *labels, const tc_call *
         return tc_fail(call->context, TC_BAD_INPUT,
                        "--metric is for points, and --input %s gives the distances",
                        tc_call_text(call, "input"));
-    tc_space_format format = {.kind = (tc_input_kind)kind, .metric = (tc_metric)metric};
-    TC_TRY(tc_call_table_options(&format.table, call));
+    *format = (tc_space_format){.kind = (tc_input_kind)kind, .metric = (tc_metric)metric};
+    return tc_call_table_options(&format->table, call);
+}
+
+tc_status tc_call_read_space(tc_space *space, tc_labels *labels, const tc_call *call,
+                             const char *path)
+{
+    tc_space_format format;
+    TC_TRY(tc_call_space_format(&format, call));
     return tc_read_space(space, labels, path, &format, call->context);
 }

@@ -15,6 +15,9 @@ extern const tc_option tc_space_options[];
 tc_status tc_call_read_space(tc_space *space, tc_labels *labels, const tc_call *call,
                              const char *path);
 
+/* For tc_read_space. */
+tc_status tc_call_space_format(tc_space_format *format, const tc_call *call);
+
 /* For tc_read_array and tc_read_labels. */
 tc_status tc_call_table_options(tc_table_options *options, const tc_call *call);
 
