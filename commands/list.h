@@ -10,6 +10,7 @@
     ROW(mass) \
     ROW(critical) \
     ROW(solve) \
+    ROW(rips) \
     ROW(distance) \
     ROW(generate) \
     ROW(report) \

@@ -1,0 +1,12 @@
+/* The bars of a flag filtration, by reducing its coboundary matrices one dimension after another.
+ */
+#ifndef TC_PERSISTENCE_RIPS_COHOMOLOGY_H
+#define TC_PERSISTENCE_RIPS_COHOMOLOGY_H
+
+#include "persistence/rips/bars.h"
+
+/* Adds the bars that the list's options ask for. */
+tc_status tc_add_cohomology(tc_bar_list *list, const tc_filtration *filtration,
+                            tc_context *context);
+
+#endif

@@ -1,0 +1,46 @@
+/* A flag filtration, given by its edges in the order of their arrival. An edge's position in that
+ * order is its rank. The engine compares ranks only, and reads lengths to report bars. */
+#ifndef TC_PERSISTENCE_RIPS_FILTRATION_H
+#define TC_PERSISTENCE_RIPS_FILTRATION_H
+
+#include "core/metric/components.h"
+#include "core/metric/edges.h"
+
+typedef int32_t tc_rank;
+
+#define TC_NEVER INT32_MAX
+
+/* Starts as {0}. */
+typedef struct {
+    size_t vertices;
+    tc_rank count;
+    tc_edge *edges;
+    tc_edge *causes; /* after a collapse, the edge of the space with which each one arrives */
+} tc_filtration;
+
+/* The edges of a space up to a threshold, in the order of tc_edge_precedes. */
+tc_status tc_filtration_init(tc_filtration *filtration, const tc_space *space, double threshold,
+                             tc_context *context);
+void tc_filtration_clear(tc_filtration *filtration);
+
+/* Drops what follows the first moment at which one vertex is joined to all others. From then on
+ * the complex is a cone. */
+tc_status tc_filtration_stop_at_cone(tc_filtration *filtration, tc_context *context);
+
+static inline tc_edge tc_filtration_cause(const tc_filtration *filtration, tc_rank rank)
+{
+    return (filtration->causes ? filtration->causes : filtration->edges)[rank];
+}
+
+/* Joins two components, given by their roots. `next` starts as the parents do, and leads round the
+ * members of each component in a ring. Each of the two old rings stays in one piece, and the root
+ * of a ring is the last of its members. */
+static inline void tc_join_rings(uint32_t *parents, uint32_t *next, uint32_t a, uint32_t b)
+{
+    uint32_t after_a = next[a];
+    next[a] = next[b];
+    next[b] = after_a;
+    tc_join_components(parents, a, b);
+}
+
+#endif

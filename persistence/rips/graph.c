@@ -1,0 +1,153 @@
+#include "persistence/rips/graph.h"
+
+#include <string.h>
+
+#include "core/runtime/memory.h"
+#include "persistence/rips/bits.h"
+
+enum { LINE_BYTES = 64, LINE_RANKS = LINE_BYTES / sizeof(tc_rank) };
+
+/* Scanning a row costs about as much as merging lists that are this many times shorter. */
+enum { ROW_TO_LIST = 48 };
+
+tc_status tc_rank_matrix_init(tc_rank_matrix *matrix, size_t vertices, tc_context *context)
+{
+    matrix->words = tc_words_for(vertices);
+    /* An odd number of cache lines, so that the rows' first lines share no cache set. */
+    matrix->stride = 64 * matrix->words + LINE_RANKS;
+    matrix->memory = tc_allocate(vertices + 1, matrix->stride * sizeof(tc_rank), context);
+    if (!matrix->memory)
+        return TC_NO_MEMORY;
+    matrix->entries = (tc_rank *)((char *)matrix->memory + -(uintptr_t)matrix->memory % LINE_BYTES);
+    for (size_t i = 0; i < matrix->stride; i++)
+        matrix->entries[i] = TC_NEVER;
+    for (size_t vertex = 1; vertex < vertices; vertex++) {
+        memcpy(tc_rank_row(matrix, vertex), matrix->entries, matrix->stride * sizeof(tc_rank));
+        TC_TRY(tc_check_cancelled(context));
+    }
+    return TC_OK;
+}
+
+static tc_status fill_matrix(tc_graph *graph, tc_context *context)
+{
+    const tc_filtration *filtration = graph->filtration;
+    TC_TRY(tc_rank_matrix_init(&graph->matrix, filtration->vertices, context));
+    for (tc_rank rank = 0; rank < filtration->count; rank++) {
+        tc_edge edge = filtration->edges[rank];
+        tc_rank_row(&graph->matrix, edge.from)[edge.to] = rank;
+        tc_rank_row(&graph->matrix, edge.to)[edge.from] = rank;
+        if (rank % (1 << 20) == 0)
+            TC_TRY(tc_check_cancelled(context));
+    }
+    graph->greatest_degree = filtration->vertices;
+    graph->kernels = TC_SELECT_KERNEL(tc_rank_scans, context->isa);
+    return TC_OK;
+}
+
+/* The lists come by rank at first. Transposing them sorts them by vertex. */
+static void sort_into_lists(tc_graph *graph, tc_neighbour *by_rank, size_t *next)
+{
+    const tc_filtration *filtration = graph->filtration;
+    size_t vertices = filtration->vertices, *starts = graph->starts;
+    for (tc_rank rank = 0; rank < filtration->count; rank++) {
+        next[filtration->edges[rank].from]++;
+        next[filtration->edges[rank].to]++;
+    }
+    for (size_t vertex = 0; vertex < vertices; vertex++) {
+        starts[vertex + 1] = starts[vertex] + next[vertex];
+        if (next[vertex] > graph->greatest_degree)
+            graph->greatest_degree = next[vertex];
+    }
+    memcpy(next, starts, vertices * sizeof *next);
+    for (tc_rank rank = 0; rank < filtration->count; rank++) {
+        tc_edge edge = filtration->edges[rank];
+        by_rank[next[edge.from]++] = (tc_neighbour){edge.to, rank};
+        by_rank[next[edge.to]++] = (tc_neighbour){edge.from, rank};
+    }
+    memcpy(next, starts, vertices * sizeof *next);
+    for (uint32_t vertex = 0; vertex < vertices; vertex++)
+        for (size_t k = starts[vertex]; k < starts[vertex + 1]; k++)
+            graph->neighbours[next[by_rank[k].vertex]++] = (tc_neighbour){vertex, by_rank[k].rank};
+}
+
+static tc_status fill_lists(tc_graph *graph, tc_context *context)
+{
+    size_t vertices = graph->filtration->vertices, entries = 2 * (size_t)graph->filtration->count;
+    graph->starts = tc_allocate(vertices + 1, sizeof *graph->starts, context);
+    graph->neighbours = tc_allocate(entries, sizeof *graph->neighbours, context);
+    tc_neighbour *by_rank = tc_allocate(entries, sizeof *by_rank, context);
+    size_t *next = tc_allocate(vertices, sizeof *next, context);
+    bool allocated = graph->starts && graph->neighbours && by_rank && next;
+    if (allocated)
+        sort_into_lists(graph, by_rank, next);
+    free(by_rank);
+    free(next);
+    return allocated ? TC_OK : TC_NO_MEMORY;
+}
+
+tc_status tc_graph_init(tc_graph *graph, const tc_filtration *filtration, bool allow_matrix,
+                        tc_context *context)
+{
+    *graph = (tc_graph){.filtration = filtration};
+    size_t vertices = filtration->vertices;
+    bool dense = vertices * vertices <= 2 * ROW_TO_LIST * (size_t)filtration->count;
+    return allow_matrix && dense ? fill_matrix(graph, context) : fill_lists(graph, context);
+}
+
+void tc_graph_clear(tc_graph *graph)
+{
+    free(graph->matrix.memory);
+    free(graph->starts);
+    free(graph->neighbours);
+    *graph = (tc_graph){0};
+}
+
+/* Keeps in `found` those of `list` that join `vertex` before `to`. The two may be one. */
+static size_t intersect(tc_neighbour *found, const tc_neighbour *list, size_t count,
+                        const tc_graph *graph, uint32_t vertex, tc_rank to)
+{
+    const tc_neighbour *end = list + count, *other = graph->neighbours + graph->starts[vertex];
+    const tc_neighbour *other_end = graph->neighbours + graph->starts[vertex + 1];
+    size_t kept = 0;
+    while (list < end && other < other_end) {
+        tc_neighbour a = *list, b = *other;
+        list += a.vertex <= b.vertex;
+        other += b.vertex <= a.vertex;
+        if (a.vertex == b.vertex) {
+            found[kept] = (tc_neighbour){a.vertex, a.rank > b.rank ? a.rank : b.rank};
+            kept += found[kept].rank < to;
+        }
+    }
+    return kept;
+}
+
+size_t tc_graph_cofacets(tc_neighbour *found, const tc_graph *graph, const tc_flag *simplex,
+                         tc_rank from, tc_rank to)
+{
+    if (graph->matrix.entries)
+        return graph->kernels->cofacets(found, &graph->matrix, simplex, from, to);
+    const size_t *start = graph->starts + simplex->vertices[0];
+    const tc_neighbour *list = graph->neighbours + start[0];
+    size_t count = start[1] - start[0], kept = 0;
+    for (int i = 1; i < simplex->size; i++, list = found)
+        count = intersect(found, list, count, graph, simplex->vertices[i], to);
+    for (size_t k = 0; k < count; k++) {
+        tc_rank rank = found[k].rank > simplex->rank ? found[k].rank : simplex->rank;
+        found[kept] = (tc_neighbour){found[k].vertex, rank};
+        kept += rank >= from;
+    }
+    return kept;
+}
+
+tc_neighbour tc_graph_first_cofacet(tc_neighbour *scratch, const tc_graph *graph,
+                                    const tc_flag *simplex)
+{
+    if (graph->matrix.entries)
+        return graph->kernels->first_cofacet(&graph->matrix, simplex);
+    tc_neighbour first = {0, TC_NEVER};
+    size_t count = tc_graph_cofacets(scratch, graph, simplex, 0, TC_NEVER);
+    for (size_t k = 0; k < count; k++)
+        if (scratch[k].rank < first.rank)
+            first = scratch[k];
+    return first;
+}

@@ -1,0 +1,78 @@
+#include "persistence/rips/rips.h"
+
+#include "core/numbers/flint.h"
+#include "persistence/rips/cohomology.h"
+#include "persistence/rips/collapse.h"
+#include "persistence/spanning/tree.h"
+
+#include <flint/ulong_extras.h>
+
+static tc_status check_options(const tc_rips_options *options, tc_context *context)
+{
+    if (options->dim < 0)
+        return tc_fail(context, TC_BAD_INPUT, "the dimension must not be negative");
+    if (options->dim > TC_RIPS_MAX_DIM)
+        return tc_fail(context, TC_LIMIT, "the dimension must be at most %d", TC_RIPS_MAX_DIM);
+    if (!(options->threshold >= 0))
+        return tc_fail(context, TC_BAD_INPUT, "the threshold must be zero or more");
+    if (options->modulus > TC_RIPS_MAX_MODULUS)
+        return tc_fail(context, TC_LIMIT, "the modulus must be at most %d", TC_RIPS_MAX_MODULUS);
+    if (!n_is_prime(options->modulus))
+        return tc_fail(context, TC_BAD_INPUT, "the modulus must be prime, and %u is not",
+                       options->modulus);
+    return TC_OK;
+}
+
+static tc_status add_dimension_zero(tc_bar_list *list, const tc_space *space, tc_context *context)
+{
+    tc_edge_list tree = {0};
+    tc_status status = tc_spanning_tree(&tree, space, context);
+    while (tree.count && tree.edges[tree.count - 1].length > list->options->threshold)
+        tree.count--;
+    tc_filtration filtration = {space->count, (tc_rank)tree.count, tree.edges, NULL};
+    if (status == TC_OK)
+        status = tc_add_components(list, NULL, &filtration, context);
+    tc_edge_list_clear(&tree);
+    return status;
+}
+
+static tc_status add_all_dimensions(tc_bar_list *list, const tc_space *space, tc_context *context)
+{
+    const tc_rips_options *options = list->options;
+    tc_filtration filtration = {0};
+    tc_status status = tc_filtration_init(&filtration, space, options->threshold, context);
+    if (status == TC_OK && !(options->disabled & TC_RIPS_ENCLOSING_RADIUS))
+        status = tc_filtration_stop_at_cone(&filtration, context);
+    if (status == TC_OK && !(options->disabled & TC_RIPS_COLLAPSE))
+        status =
+            tc_collapse(&filtration, 100, !(options->disabled & TC_RIPS_DENSE_MATRIX), context);
+    if (status == TC_OK)
+        status = tc_add_cohomology(list, &filtration, context);
+    tc_filtration_clear(&filtration);
+    return status;
+}
+
+tc_status tc_rips(tc_rips_result *result, const tc_space *space, const tc_rips_options *options,
+                  tc_context *context)
+{
+    tc_rips_result_clear(result);
+    TC_TRY(check_options(options, context));
+    tc_rips_options plan = *options;
+    if (plan.keep_zero_length)
+        plan.disabled |= TC_RIPS_ENCLOSING_RADIUS | TC_RIPS_COLLAPSE | TC_RIPS_APPARENT_PAIRS;
+    if (plan.want_cocycles)
+        plan.disabled |= TC_RIPS_COLLAPSE;
+
+    tc_bar_list list = {.options = &plan};
+    tc_status status = plan.dim == 0 ? add_dimension_zero(&list, space, context)
+                                     : add_all_dimensions(&list, space, context);
+    if (status == TC_OK)
+        status = tc_bar_list_deliver(result, &list, context);
+    tc_bar_list_clear(&list);
+    if (status != TC_OK)
+        tc_rips_result_clear(result);
+    if (status == TC_NO_MEMORY)
+        tc_set_message(context, "%s; try a lower --threshold or --dim, or a subsample",
+                       context->message);
+    return status;
+}
