@@ -173,20 +173,21 @@ static void pivot(tc_basis *basis, tc_arc arc)
 
 /* The best arc of each block enters. Arcs that are near in the list should be near in the plane,
  * so that pivots work within the cache. */
-tc_status tc_optimise_basis(tc_basis *basis, const tc_arc *arcs, size_t count, tc_context *context)
+tc_status tc_optimise_basis(tc_basis *basis, const tc_arc *arcs, size_t count, int64_t tolerance,
+                            tc_context *context)
 {
     size_t block = (size_t)sqrt((double)count) / 8 + 8;
     for (size_t first = 0, idle = 0; idle < count;) {
         size_t end = first + block < count ? first + block : count, best = first;
-        int64_t least = 0;
+        int64_t least = -tolerance;
         for (size_t k = first; k < end; k++) {
             int64_t reduced = tc_reduced_cost(basis, arcs[k]);
             best = reduced < least ? k : best;
             least = reduced < least ? reduced : least;
         }
-        idle = least < 0 ? 0 : idle + end - first;
+        idle = least < -tolerance ? 0 : idle + end - first;
         first = end < count ? end : 0;
-        if (least < 0) {
+        if (least < -tolerance) {
             TC_TRY(tc_check_cancelled(context));
             pivot(basis, arcs[best]);
         }

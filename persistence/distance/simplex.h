@@ -41,7 +41,8 @@ static inline int64_t tc_reduced_cost(const tc_basis *basis, tc_arc arc)
     return (int64_t)((uint64_t)arc.cost - basis->potentials[arc.from] + basis->potentials[arc.to]);
 }
 
-/* Pivots until none of these arcs has a negative reduced cost. */
-tc_status tc_optimise_basis(tc_basis *basis, const tc_arc *arcs, size_t count, tc_context *context);
+/* Pivots until none of these arcs has a reduced cost below -tolerance. */
+tc_status tc_optimise_basis(tc_basis *basis, const tc_arc *arcs, size_t count, int64_t tolerance,
+                            tc_context *context);
 
 #endif

@@ -4,8 +4,9 @@
 #include "core/runtime/memory.h"
 #include "core/runtime/parallel.h"
 
-/* Costs are cut off at 1, and counted in steps of 2^-50. An arc is sought if it gains a step. */
-static const double steps = 0x1p50;
+/* Costs are cut off at 1, and counted in steps. An arc must gain more than rounding can: under the
+ * norms 1 and infinity, whole regions of arcs tie. */
+static const double steps = 0x1p56, least_gain = 0x1p-50;
 
 /* A site of a coarse problem stands for so many in a row. */
 enum { COARSENING = 4 };
@@ -84,7 +85,7 @@ static tc_status seek_from(size_t index, void *data, tc_context *worker)
     for (uint32_t node = (uint32_t)nodes.first; node < nodes.first + nodes.count; node++) {
         int far = node < sources;
         tc_offers offers = {.wanted = OFFERS,
-                            .limit = self->by_distance ? 1 : dual_of(self, node) - 1 / steps};
+                            .limit = self->by_distance ? 1 : dual_of(self, node) - 2 * least_gain};
         tc_plane_searches(&self->indexes[far])
             ->cheapest(&offers, &self->indexes[far], self->rebates[far], site_of(self, node),
                        &self->costs);
@@ -122,7 +123,8 @@ static tc_status optimise(problem *self, size_t enough, tc_context *context)
     for (size_t found = self->arc_count; found > enough;) {
         double done = 1 - log((double)found) / log((double)self->arc_count);
         TC_TRY(tc_progress(context, "Wasserstein distance", enough ? 0 : done));
-        TC_TRY(tc_optimise_basis(self->basis, self->arcs, self->arc_count, context));
+        TC_TRY(tc_optimise_basis(self->basis, self->arcs, self->arc_count,
+                                 (int64_t)(least_gain * steps), context));
         TC_TRY(seek_arcs(&found, self, context));
     }
     return TC_OK;
