@@ -7,6 +7,9 @@
 #include "persistence/distance/hausdorff.h"
 #include "plots/distances.h"
 
+/* Trying so many points against a whole cloud is quicker than sorting it. */
+enum { FEW_POINTS = 128 };
+
 typedef struct {
     tc_space space; /* kept only to be drawn */
     tc_kd_tree tree;
@@ -35,16 +38,25 @@ static tc_status read_cloud(const job *self, size_t file)
     const char *path = tc_compared_path(call, file);
     cloud *own = &self->clouds[file];
     TC_TRY(tc_call_read_space(&own->space, NULL, call, path));
-    size_t expected = self->clouds[0].tree.points.dimension;
+    size_t expected = self->clouds[0].space.points.columns;
     if (own->space.kind != TC_SPACE_POINTS)
         return tc_fail(call->context, TC_BAD_INPUT,
                        "%s holds distances, and the Hausdorff distance needs points", path);
     if (file > 0 && own->space.points.columns != expected)
         return tc_fail(call->context, TC_BAD_INPUT, "%s has %zu coordinates, but %s has %zu", path,
                        own->space.points.columns, tc_compared_path(call, 0), expected);
-    tc_status status = tc_kd_tree_init(&own->tree, &own->space, call->context);
+    return TC_OK;
+}
+
+static tc_status index_cloud(const job *self, size_t file, size_t all_points)
+{
+    const tc_call *call = self->call;
+    cloud *own = &self->clouds[file];
+    tc_status status = all_points - own->space.count <= FEW_POINTS
+                           ? tc_kd_tree_init_unsorted(&own->tree, &own->space, call->context)
+                           : tc_kd_tree_init(&own->tree, &own->space, call->context);
     if (status == TC_BAD_INPUT || status == TC_LIMIT)
-        tc_locate_message(call->context, "%s", path);
+        tc_locate_message(call->context, "%s", tc_compared_path(call, file));
     if (!self->drawn)
         tc_space_clear(&own->space);
     return status;
@@ -85,8 +97,13 @@ static tc_status add_rows(tc_table *rows, double *distance, const size_t pair[2]
 static tc_status compare(job *self)
 {
     tc_call *call = self->call;
-    for (size_t file = 0; file < tc_compared_files(call); file++)
+    size_t all_points = 0;
+    for (size_t file = 0; file < tc_compared_files(call); file++) {
         TC_TRY(read_cloud(self, file));
+        all_points += self->clouds[file].space.count;
+    }
+    for (size_t file = 0; file < tc_compared_files(call); file++)
+        TC_TRY(index_cloud(self, file, all_points));
     bool matching = call->table == TC_MATCHING_TABLE;
     return tc_compare_pairs(call, matching ? matching_columns : distance_columns,
                             matching ? TC_COUNT(matching_columns) : TC_COUNT(distance_columns),

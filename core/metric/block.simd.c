@@ -57,13 +57,14 @@ TC_INLINE void tile(const block *self, tc_metric metric, size_t row, int height,
             measures[r][v] = tc_vd_all(0);
         }
     }
-    for (size_t k = 0, end = self->to->dimension * TC_PANEL; k < end; k += TC_PANEL)
+    for (size_t k = 0, end = self->to->dimension * TC_PANEL; k < end; k += TC_PANEL) {
 #pragma GCC unroll 4
         for (int r = 0; r < height; r++)
 #pragma GCC unroll 4
             for (int v = 0; v < width; v++)
                 measures[r][v] =
                     tc_accumulate(metric, measures[r][v], tc_vd_load(others[v] + k) - points[r][k]);
+    }
 #pragma GCC unroll 4
     for (int r = 0; r < height; r++)
 #pragma GCC unroll 4

@@ -11,6 +11,7 @@ typedef struct {
     tc_kd_tree *tree;
     const tc_array *points;
     tc_keyed *entries;
+    bool sorted;
     size_t first_root; /* of the subtrees that threads build */
 } builder;
 
@@ -50,13 +51,15 @@ static void split(const builder *self, size_t node)
     tc_kd_node *nodes = self->tree->nodes;
     uint32_t first = nodes[node].first, count = nodes[node].count;
     uint32_t left = (uint32_t)(tc_span_count(TC_PANEL, count) / 2 * TC_PANEL);
+    nodes[2 * node + 1] = (tc_kd_node){.first = first, .count = left};
+    nodes[2 * node + 2] = (tc_kd_node){.first = first + left, .count = count - left};
+    if (!self->sorted)
+        return;
     tc_keyed *entries = self->entries + first;
     size_t axis = widest_axis(self->points, entries, count);
     for (size_t i = 0; i < count; i++)
         entries[i].key = tc_array_row(self->points, entries[i].item)[axis];
     tc_select(entries, count, left);
-    nodes[2 * node + 1] = (tc_kd_node){.first = first, .count = left};
-    nodes[2 * node + 2] = (tc_kd_node){.first = first + left, .count = count - left};
 }
 
 static double *box_of(const tc_kd_tree *tree, size_t node)
@@ -155,7 +158,7 @@ static double safe_scale(const tc_kd_tree *tree)
     return width == 0 ? 1 : width < 0x1p-300 ? 0x1p600 : width > 0x1p300 ? 0x1p-600 : 1;
 }
 
-static tc_status plant(tc_kd_tree *tree, const tc_array *points, tc_metric metric,
+static tc_status plant(tc_kd_tree *tree, const tc_array *points, tc_metric metric, bool sorted,
                        tc_context *context)
 {
     size_t count = points->rows, leaves = 1;
@@ -167,7 +170,7 @@ static tc_status plant(tc_kd_tree *tree, const tc_array *points, tc_metric metri
     tree->indices = tc_allocate(count, sizeof *tree->indices, context);
     tree->nodes = tc_allocate(tree->node_count, sizeof *tree->nodes, context);
     tree->boxes = tc_allocate(2 * tree->node_count * points->columns, sizeof(double), context);
-    builder self = {tree, points, tc_allocate(count, sizeof(tc_keyed), context), 0};
+    builder self = {tree, points, tc_allocate(count, sizeof(tc_keyed), context), sorted, 0};
     tc_status status = tree->indices && tree->nodes && tree->boxes && self.entries
                            ? build_all(&self, context)
                            : TC_NO_MEMORY;
@@ -178,18 +181,28 @@ static tc_status plant(tc_kd_tree *tree, const tc_array *points, tc_metric metri
     return TC_OK;
 }
 
-tc_status tc_kd_tree_init(tc_kd_tree *tree, const tc_space *space, tc_context *context)
+static tc_status init(tc_kd_tree *tree, const tc_space *space, bool sorted, tc_context *context)
 {
     *tree = (tc_kd_tree){0};
     const tc_array *points;
     tc_array scratch;
     tc_status status = tc_measured_points(&points, &scratch, space, context);
     if (status == TC_OK)
-        status = plant(tree, points, space->metric, context);
+        status = plant(tree, points, space->metric, sorted, context);
     tc_array_clear(&scratch);
     if (status != TC_OK)
         tc_kd_tree_clear(tree);
     return status;
+}
+
+tc_status tc_kd_tree_init(tc_kd_tree *tree, const tc_space *space, tc_context *context)
+{
+    return init(tree, space, true, context);
+}
+
+tc_status tc_kd_tree_init_unsorted(tc_kd_tree *tree, const tc_space *space, tc_context *context)
+{
+    return init(tree, space, false, context);
 }
 
 void tc_kd_tree_clear(tc_kd_tree *tree)

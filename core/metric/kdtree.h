@@ -27,6 +27,8 @@ typedef struct {
 
 /* The space is a cloud of at least one point. */
 tc_status tc_kd_tree_init(tc_kd_tree *tree, const tc_space *space, tc_context *context);
+/* The same, with the points left in their order: quicker where few searches will follow. */
+tc_status tc_kd_tree_init_unsorted(tc_kd_tree *tree, const tc_space *space, tc_context *context);
 void tc_kd_tree_clear(tc_kd_tree *tree);
 
 typedef struct {

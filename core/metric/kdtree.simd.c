@@ -68,7 +68,7 @@ TC_INLINE void measure_points(packet measures[AT_ONCE], const tc_kd_tree *tree, 
 {
     const double *points = tc_panel_point(&tree->points, place);
     tc_vd sums[AT_ONCE][PARTS] = {0};
-    for (size_t k = 0; k < tree->points.dimension * TC_PANEL; k += TC_PANEL)
+    for (size_t k = 0; k < tree->points.dimension * TC_PANEL; k += TC_PANEL) {
 #pragma GCC unroll 4
         for (int j = 0; j < AT_ONCE; j++)
 #pragma GCC unroll 4
@@ -77,6 +77,7 @@ TC_INLINE void measure_points(packet measures[AT_ONCE], const tc_kd_tree *tree, 
                 sums[j][part] = tc_accumulate(
                     norm, sums[j][part], norm == TC_METRIC_EUCLIDEAN ? gap * tree->scale : gap);
             }
+    }
 #pragma GCC unroll 4
     for (int j = 0; j < AT_ONCE; j++)
 #pragma GCC unroll 4

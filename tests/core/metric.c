@@ -132,6 +132,7 @@ TEST(a_distance_is_the_same_on_every_path)
         size_t count = 1 + tc_random_below(&random, 90);
         tc_space spaces[3] = {test_cloud(&random, count, 1 + tc_random_below(&random, 12))};
         REQUIRE(tc_space_to_matrix(&spaces[1], spaces, test_varied_context(&random)) == TC_OK);
+        REQUIRE(spaces[1].lower);
         tc_edge_list edges = test_all_edges(spaces, INFINITY);
         spaces[2] =
             (tc_space){TC_SPACE_SPARSE, count, .edges = edges.edges, .edge_count = edges.count};

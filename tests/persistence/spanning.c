@@ -149,7 +149,8 @@ TEST(hausdorff_agrees_with_all_pairs)
             tc_array points = {counts[side], dimension,
                                tc_array_row(&both.points, side * counts[0])};
             tc_space part = {.count = counts[side], .points = points, .metric = both.metric};
-            REQUIRE(tc_kd_tree_init(&trees[side], &part, context) == TC_OK);
+            REQUIRE((index % 5 ? tc_kd_tree_init : tc_kd_tree_init_unsorted)(&trees[side], &part,
+                                                                             context) == TC_OK);
         }
         tc_distances all;
         REQUIRE(tc_distances_init(&all, &both, context) == TC_OK);
