@@ -7,14 +7,18 @@
 #include "plots/cloud.h"
 #include "plots/diagram.h"
 
-enum { GREY = TC_PLOT_STYLES - 1, NAME_BYTES = 32 };
+enum { GREY = TC_PLOT_STYLES - 1, NAME_BYTES = 24 };
 
-/* The end of a long path tells most. It is cut between characters. */
-static void name_series(tc_series *series, const char *path, int dim)
+/* Leaves out the folders that the two paths share, and the start of one that is still long. */
+static void name_series(tc_series *series, const char *const names[2], int side, int dim)
 {
+    const char *path = names[side];
+    for (size_t k = 0; names[0][k] && names[0][k] == names[1][k]; k++)
+        if (names[0][k] == '/')
+            path = names[side] + k + 1;
     size_t length = strlen(path);
     const char *tail = length > NAME_BYTES ? path + length - NAME_BYTES : path;
-    while ((*tail & 0xC0) == 0x80)
+    while ((*tail & 0xC0) == 0x80) /* within a character */
         tail++;
     series->plain = true;
     tc_set_label(series->label, dim < 0 ? "%s%s" : "%s%s, dimension %d", tail == path ? "" : "…",
@@ -65,8 +69,8 @@ void tc_plot_matching(tc_figure *figure, const tc_diagram diagrams[2], const cha
     for (int dim = least_dim; dim <= greatest_dim; dim++)
         for (int side = 0; side < 2; side++) {
             int style = 2 * (dim - least_dim) + side;
-            name_series(tc_plot_diagram_points(figure, frame, &shown[side], dim, style),
-                        names[side], least_dim < greatest_dim ? dim : -1);
+            name_series(tc_plot_diagram_points(figure, frame, &shown[side], dim, style), names,
+                        side, least_dim < greatest_dim ? dim : -1);
         }
     tc_diagram_clear(&shown[0]);
     tc_diagram_clear(&shown[1]);
@@ -79,7 +83,7 @@ void tc_plot_two_clouds(tc_figure *figure, const tc_array clouds[2], const char 
     for (int side = 0; side < 2; side++) {
         tc_series *series = tc_figure_add_series(figure, TC_SERIES_POINTS, side);
         series->weight = tc_marker_weight(clouds[side].rows);
-        name_series(series, names[side], -1);
+        name_series(series, names, side, -1);
         for (size_t i = 0; i < clouds[side].rows; i++)
             tc_plot_cloud_point(figure, &clouds[side], i);
     }
