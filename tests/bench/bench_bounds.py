@@ -65,7 +65,9 @@ def psi_by_beta(p: Array, q: Array, b: Array, k: Array) -> Array:
 
 
 def find_root(function: Any, low: Array, high: Array, *arguments: Array) -> Array:
-    root: Array = peer("scipy.optimize.elementwise").find_root(function, (low, high), args=arguments).x
+    root: Array = (
+        peer("scipy.optimize.elementwise").find_root(function, (low, high), args=arguments).x
+    )
     return root
 
 

@@ -32,7 +32,8 @@ def run(words, *more, code=0, **options):
 
 
 def rows(words, *more, **options):
-    printed = run(words, "--format", "csv", *more, **options).stdout
+    name, _, rest = words.partition(" ")
+    printed = run(f"{name} --format csv {rest}", *more, **options).stdout
     return list(csv.DictReader(io.StringIO(printed)))
 
 

@@ -1,0 +1,214 @@
+"""Formats, files, plots, and every way that writing can fail."""
+
+import json
+import os
+import pty
+import resource
+import shutil
+import signal
+import subprocess
+import time
+from fractions import Fraction as F
+from xml.etree import ElementTree
+
+import pytest
+from program import command, refusal, rows, run
+
+MASS = "mass --p 0.1,1/3 --l 1:3 --b 16 --c 0.9"
+ENDLESS = "mass --p 0:1:1e-8 --l 1:8 --b 16 --c 0.9"
+
+
+def test_json_and_markdown_hold_what_csv_holds():
+    table = rows(MASS)
+    objects = json.loads(run(MASS, "--format", "json").stdout)
+    assert [{key: str(value) for key, value in row.items()} for row in objects] == table
+    assert isinstance(objects[0]["lower"], str) and objects[0]["b"] == 16
+    lines = run(MASS, "--format", "markdown").stdout.splitlines()
+    cells = [line.replace("|", " ").split() for line in lines]
+    assert [dict(zip(cells[0], row, strict=True)) for row in cells[2:]] == table
+
+
+def test_an_empty_table_is_valid_json():
+    assert json.loads(run("solve c --q 1 --p 0 --l 1 --b 2 --format json").stdout) == []
+
+
+@pytest.mark.parametrize("digits", [1, 2, 15])
+@pytest.mark.parametrize(
+    "words, heading, column",
+    [
+        ("mass --p 0,1e-9,0.001:1:0.037,1 --l 9 --b 16 --c 0.999", "R ≥", "lower"),
+        ("critical --b 2:40,1e6 --c 0.01,0.5,1", "≤", "upper"),
+        ("solve c --p 0.1 --q 0.11:1:0.01 --l 2 --b 16", "≤", "upper"),
+        ("psi --p 0.1 --q 0.1:1:0.02 --b 30 --l 2 --derivatives", "∂Ψ/∂q ≥", "dq_lower"),
+    ],
+)
+def test_text_is_rounded_to_the_side_that_it_names(words, heading, column, digits):
+    header, *lines = run(words, "--digits", digits).stdout.splitlines()
+    assert header.endswith(heading)
+    for line, row in zip(lines, rows(words, "--digits", digits), strict=True):
+        shown, end = F(line.split()[-1]), F(row[column])
+        outwards = shown - end if column == "upper" else end - shown
+        assert 0 <= outwards <= abs(end) / 10 ** (digits - 1)
+
+
+def test_across_puts_each_value_in_its_own_column():
+    words = "psi --p 0.1,0.5 --q 0.3,0.6 --b 4 --l 1:2"
+    wide = rows(words, "--across", "q")
+    assert list(wide[0]) == "p b l lower_q=0.3 upper_q=0.3 lower_q=0.6 upper_q=0.6".split()
+    found = {(row["p"], q, row["l"]): row[f"lower_q={q}"] for row in wide for q in ("0.3", "0.6")}
+    assert found.pop(("0.5", "0.3", "1")) == found.pop(("0.5", "0.3", "2")) == ""
+    assert found == {(row["p"], row["q"], row["l"]): row["lower"] for row in rows(words)}
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report") / "new folder"
+    return folder, rows("report --out", folder)
+
+
+def test_the_report_holds_its_files_and_their_commands(report, tmp_path):
+    folder, index = report
+    figures = [row["file"] for row in index if row["file"].endswith(".svg")]
+    assert len(figures) >= 7
+    for name in figures:
+        assert ElementTree.parse(folder / name).getroot().tag.endswith("svg")
+    for row in index:
+        assert row["file"] in (folder / "index.md").read_text()
+        if row["file"] in ("mass.tex", "mass-by-l.svg"):
+            run(row["command"].removeprefix("topocert"), cwd=tmp_path)
+            assert (tmp_path / row["file"]).read_bytes() == (folder / row["file"]).read_bytes()
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_latex_compiles(report, tmp_path):
+    tables = [path.read_text() for path in report[0].glob("*.tex")]
+    for words in [
+        "psi --p 1e-18,1/3 --q 0.5 --b 3 --l 2 --exact --derivatives --across p",
+        "solve b --q 0.1,0.5 --p 0.1 --l 2 --c 0.9",
+        "solve p --q 0.5 --b 16 --l 2 --c 0.9",
+    ]:
+        tables.append(run(words, "--format", "latex").stdout)
+    assert all("\\toprule" in table for table in tables)
+    (tmp_path / "paper.tex").write_text(
+        "\\documentclass{article}\\usepackage{booktabs}\\begin{document}\n"
+        + "\\par\n".join(tables)
+        + "\\end{document}\n"
+    )
+    latex = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
+    result = subprocess.run(latex, cwd=tmp_path, capture_output=True, errors="replace")
+    assert result.returncode == 0, result.stdout
+
+
+@pytest.mark.parametrize(
+    "name, start", [("a.csv", "p,l"), ("a.JSON", "["), ("a.md", "| p"), ("a.tex", "%"), ("a", "p ")]
+)
+def test_the_extension_picks_the_format(tmp_path, name, start):
+    assert run(MASS, "--output", tmp_path / name).stdout == ""
+    assert (tmp_path / name).read_text().startswith(start)
+
+
+def test_a_replaced_file_keeps_its_links_and_permissions(tmp_path):
+    target, link = tmp_path / "target.csv", tmp_path / "link.csv"
+    target.touch(0o600)
+    link.symlink_to("target.csv")
+    run(MASS, "--output", link)
+    assert link.is_symlink() and target.read_text().startswith("p,l")
+    assert target.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.fixture
+def old_file(tmp_path):
+    """After the test, it must be untouched and alone."""
+    path = tmp_path / "old.csv"
+    path.write_text("old")
+    yield path
+    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
+
+
+def test_a_failed_command_writes_nothing(old_file):
+    refusal("psi --p 0.5 --q 0.1 --b 2 --l 1 --output", old_file, "--plot", f"{old_file}.svg")
+    assert "--plot" in refusal(MASS, "--output", old_file.with_suffix(".svg"))
+    assert ".svg, .png" in refusal(MASS, "--output", old_file, "--plot", f"{old_file}.jpg")
+    assert "No such file" in refusal(MASS, "--output", old_file.parent / "missing/a.csv")
+    assert "directory" in refusal(MASS, "--output", old_file.parent, "--format", "csv")
+
+
+def test_a_full_disk(old_file):
+    def limit_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+
+    assert "No space left" in refusal(MASS, "--output", "/dev/full")
+    assert "too large" in refusal(ENDLESS, "--output", old_file, preexec_fn=limit_size)
+    plot = ["--output", "/dev/null", "--plot", f"{old_file}.png"]
+    assert "too large" in refusal(MASS, *plot, preexec_fn=limit_size)
+
+
+def test_a_closed_pipe():
+    with subprocess.Popen(command(ENDLESS), stdout=subprocess.PIPE, stderr=subprocess.PIPE) as job:
+        job.stdout.readline()
+        job.stdout.close()
+        assert b"pipe was closed" in job.stderr.read()
+    assert job.returncode == 2
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt(old_file, number):
+    with subprocess.Popen(
+        command(ENDLESS, "--output", old_file),
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as job:
+        while job.poll() is None and len(list(old_file.parent.iterdir())) < 2:
+            time.sleep(0.01)
+        job.send_signal(number)
+        assert job.stderr.read() == b"topocert: interrupted\n"
+    assert job.returncode == -number
+
+
+def test_progress_shows_on_a_terminal():
+    ours, theirs = pty.openpty()
+    with subprocess.Popen(command(ENDLESS, "--output", "/dev/null"), stderr=theirs) as job:
+        os.close(theirs)
+        shown = b""
+        while b"left" not in shown:
+            shown += os.read(ours, 1000)
+        job.terminate()
+    os.close(ours)
+    assert b"mass: " in shown and b"%" in shown
+
+
+def test_without_gnuplot_the_table_is_kept(tmp_path):
+    bare = {"env": {**os.environ, "PATH": str(tmp_path)}, "cwd": tmp_path}
+    assert "gnuplot was not found" in refusal(MASS, "--plot=a.svg", "--output=a.csv", **bare)
+    run(MASS, "--plot=a.gp", **bare)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.csv", "a.gp"]
+
+
+def test_a_script_draws_the_same_figure_alone(tmp_path):
+    for name in ("a.gp", "a.svg", "a.png", "a.pdf"):
+        run(MASS, "--plot", tmp_path / name)
+    drawn = subprocess.run(["gnuplot", "-d", tmp_path / "a.gp"], capture_output=True, check=True)
+    assert drawn.stdout == (tmp_path / "a.svg").read_bytes() and drawn.stderr == b""
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_curves_are_drawn_from_the_table(tmp_path):
+    table = rows(MASS, "--plot", tmp_path / "a.gp", "--x", "l")
+    lines = (tmp_path / "a.gp").read_text().splitlines()
+    points = [tuple(map(float, line.split())) for line in lines if line[:1].isdigit()]
+    assert points == [(int(row["l"]), float(row["lower"])) for row in table]
+
+
+def test_titles_and_paths_stay_text(tmp_path):
+    title = 'it\'s "a_b^2" `touch x` @y {z} <b>&amp; | \\n $q$'
+    name = "|touch 'y' `z`_.svg"
+    run(MASS, "--title", title + "\nsystem 'touch w'", "--plot", name, cwd=tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+    assert title + " system 'touch w'" in ElementTree.parse(tmp_path / name).getroot().itertext()
+
+
+def test_a_grid_that_cannot_be_drawn_is_refused(old_file):
+    plot = f"{old_file}.svg"
+    assert "too many" in refusal("mass --p 0:1:0.1 --l 1:4 --b 2:9 --c 0.9 --plot", plot)
+    assert "limit" in refusal(ENDLESS, "--plot", plot, code=3)
