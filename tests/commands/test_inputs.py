@@ -1,0 +1,185 @@
+"""Binary formats and distance matrices. Text tables and diagrams are in tests/core/input."""
+
+import gzip
+import io
+import struct
+import zipfile
+from math import inf
+
+import numpy as np
+import pytest
+from barcodes import RECT, RECT_BARS, bars, distances, text
+from program import public_data, refusal, rows
+
+SQUARE = distances(RECT)
+LOWER = SQUARE[np.tril_indices(4, -1)]
+
+
+def npy(array, version=None):
+    file = io.BytesIO()
+    np.lib.format.write_array(file, np.asanyarray(array), version)
+    return file.getvalue()
+
+
+def npz(save=np.savez, **arrays):
+    file = io.BytesIO()
+    save(file, **arrays)
+    return file.getvalue()
+
+
+def dipha(square, kind=7):
+    return struct.pack("<3q", 8067171840, kind, len(square)) + square.astype("<f8").tobytes()
+
+
+def short(value):
+    return ascii(value)[:30] if isinstance(value, str) else ""
+
+
+@pytest.fixture
+def file(tmp_path):
+    def holding(content, name="input"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return holding
+
+
+@pytest.mark.parametrize(
+    ("kind", "content"),
+    [
+        *[("points", npy(RECT.astype(t))) for t in ["<f2", ">f4", ">f8", "u1", ">u2", "<u8"]],
+        *[("points", npy((RECT - 2).astype(t))) for t in ["i1", ">i2", "<i4", ">i8", ">f2"]],
+        ("points", npy(np.asfortranarray(RECT), (2, 0))),
+        ("points", npy(RECT.reshape(4, 1, 2), (3, 0))),
+        ("points", npz(x=RECT)),
+        ("points", npz(np.savez_compressed, x=RECT)),
+        ("points", gzip.compress(npy(RECT))),
+        ("points", gzip.compress(b"0,0\n3,0\n") + gzip.compress(b"3,4\n0,4\n")),
+        ("points", text(RECT, "\t").encode("utf-16")),
+        ("points", ",0,1\n0,0,0\n1,3,0\n2,3,4\n3,0,4\n"),
+        ("distance", text(SQUARE)),
+        ("distance", "0,1,2,3\n" + text(SQUARE)),
+        ("distance", ",7,9,2,4\n" + text(np.c_[[7, 9, 2, 4], SQUARE].astype(int))),
+        ("distance", text(SQUARE + 1e-9 * np.triu(SQUARE + 1))),
+        ("distance", "0 3.001 5 4\n3 0 4 5\n5 4 0 3\n4 5 3 0\n"),
+        ("distance", npy(SQUARE)),
+        ("lower-distance", "\n3,\n5,4,\n4,5,3\n"),
+        ("lower-distance", "Distances\n3,0;;\n5,0;4,0;\n4,0;5,0;3,0\n"),
+        ("lower-distance", npy(LOWER)),
+        ("upper-distance", ",3,5,4\n,,4,5\n,,,3\n"),
+        ("sparse", "i,j,d\n3,0,4\n1,2,4\n2,0,5\n3,2,3\n2,2,0\n1,3,5\n0,1,3\n2,1,4\n"),
+        ("binary", LOWER.astype("<f4").tobytes()),
+        ("dipha", dipha(SQUARE)),
+    ],
+    ids=short,
+)
+def test_every_format_gives_the_rectangle(file, kind, content):
+    assert bars("--input", kind, file(content)) == RECT_BARS
+
+
+def test_trailing_axes_flatten_in_c_order_however_they_are_stored(file):
+    array = np.random.default_rng(0).random((5, 2, 3))
+    path = file(npy(np.asfortranarray(array)))
+    assert bars("--columns 2,3", path) == bars("-", input=text(array.reshape(5, 6)[:, 1:3]))
+
+
+def test_an_archive_names_its_arrays(file):
+    path = file(npz(x=RECT, y=2 * RECT), "two.npz")
+    assert bars("", f"{path}:x") == RECT_BARS
+    assert "FILE.npz:NAME: x, y" in refusal("rips", path)
+    assert "no such array" in refusal("rips", f"{path}:z")
+
+
+def test_single_precision_points_do_not_cancel(file):
+    assert bars("", file(npy(np.float32([4096, 4097])))) == [(0, 0, 1), (0, 0, inf)]
+
+
+@pytest.mark.parametrize(("kind", "deaths"), [("lower", [1, 2, 4]), ("upper", [1, 2, 3])])
+def test_the_order_of_a_triangle(kind, deaths):
+    found = bars(f"- --dim 0 --input {kind}-distance", input="1 2 3 4 5 6")
+    assert [death for _, _, death in found] == [*deaths, inf]
+
+
+def test_an_infinite_distance_is_no_edge():
+    assert bars("- --input distance", input="0 inf\ninf 0\n") == [(0, 0, inf)] * 2
+
+
+def test_a_matrix_is_not_taken_for_points_unasked():
+    assert "--input distance or --input points" in refusal("rips -", input=text(SQUARE))
+    assert bars("- --input points", input=text(SQUARE))[0][2] == pytest.approx(20**0.5)
+
+
+@pytest.mark.parametrize(
+    ("kind", "content", "cause"),
+    [
+        ("points", npy(RECT)[:-1], "cut off"),
+        ("points", npy(RECT)[:40], "cut off"),
+        ("points", npy(RECT) * 2, "more than one array"),
+        ("points", npy(RECT.astype(object)), "Python objects"),
+        ("points", npy(RECT.astype(complex)), "neither integers nor floats"),
+        ("points", npy([[0, 1], [np.nan, 2]]), "row 2, column 1: NaN"),
+        ("points", npz(x=RECT)[:-30], "cut off"),
+        ("points", npz(x=RECT).replace(b"\3\0\0\0\0\0\0\0", b"\5\0\0\0\0\0\0\0"), "damaged"),
+        ("points", gzip.compress(b"0,0\n3,0\n")[:-4], "cut off"),
+        ("points", dipha(SQUARE), "--input binary or dipha"),
+        ("distance", "0 1\n2 0\n", "line 2, column 1: the matrix is not symmetric"),
+        ("distance", "0 0.1\n0.2 0\n", "not symmetric"),
+        ("distance", "0 1\ninf 0\n", "not symmetric"),
+        ("distance", "#\n0 -1\n-1 0\n", "line 2, column 2: the distance -1 is negative"),
+        ("distance", "1 2\n2 1\n", "diagonal"),
+        ("distance", text(SQUARE[:3]), "square"),
+        ("lower-distance", "1\n2 3\n4", "no triangle"),
+        ("lower-distance", "1\n2 -3\n", "line 2, column 2"),
+        ("lower-distance", "1\n2,3\n4,,5,6", "line 3, column 2: a value is missing"),
+        ("lower-distance", "0\n1 0\n2 3 0\n", "diagonal"),
+        ("upper-distance", "0 1 2\n0 3\n0\n", "diagonal"),
+        ("lower-distance", text(1 - np.eye(6)), "--input distance"),
+        ("sparse", "0 1 2\n1 0 3\n", "line 2, column 3: points 0 and 1 have two distances"),
+        ("sparse", "0 1.5 2\n", "line 1, column 2"),
+        ("sparse", "0 1 -2\n", "negative"),
+        ("sparse", "1 1 2\n", "from itself"),
+        ("binary", np.float32([1, np.nan, 1]).tobytes(), "number 2: NaN"),
+        ("binary", LOWER.astype("<f4").tobytes()[:-1], "cut off"),
+        ("dipha", dipha(SQUARE)[:-8], "cut off"),
+        ("dipha", dipha(SQUARE, kind=1), "not of a distance matrix"),
+    ],
+    ids=short,
+)
+def test_faults_are_refused_with_file_and_cause(file, kind, content, cause):
+    path = file(content)
+    message = refusal("rips --input", kind, path)
+    assert f"{path}: " in message and cause in message
+
+
+def test_a_file_that_cannot_be_read(tmp_path):
+    assert "No such file" in refusal("rips", tmp_path / "absent.csv")
+    assert "directory" in refusal("rips", tmp_path)
+
+
+def test_limits(file):
+    huge = file("")
+    with huge.open("r+b") as sparse:
+        sparse.truncate(5 << 30)
+    assert "4 GiB" in refusal("rips", huge, code=3)
+    assert "points" in refusal("rips - --input sparse", input="0 4000000000 1\n", code=3)
+    assert "columns" in refusal("rips", file(npy(np.zeros((1, 1000001), "u1"))), code=3)
+    assert "columns" in refusal("rips", file("0," * 1000002), code=3)
+    with zipfile.ZipFile(huge, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("x.npy", npy(RECT))
+        archive.getinfo("x.npy").file_size = 3 << 30
+    assert "after decompression" in refusal("rips", huge, code=3)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "count"),
+    [
+        ("rips/sphere3_192.txt", "points", 192),
+        ("rips/o3_1024.txt", "points", 1024),
+        ("rips/fractal_512.distance.txt", "distance", 512),
+        ("latents/spheres_topoae.csv", "points", 1000),
+        ("spheres/test.npy", "points", 1000),
+    ],
+)
+def test_public_files(name, kind, count):
+    assert len(rows(f"rips --dim 0 --zero-length --input {kind}", public_data(name))) == count
