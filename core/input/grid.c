@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/input/idx.h"
 #include "core/input/source.h"
 #include "core/input/text/rows.h"
 
@@ -18,7 +19,10 @@ void tc_grid_clear(tc_grid *grid)
 tc_status tc_grid_load(tc_grid *grid, const char *path, tc_context *context)
 {
     TC_TRY(tc_read_source(&grid->content, path, context));
-    grid->is_npy = tc_is_npy(&grid->content);
+    bool is_idx = tc_is_idx(&grid->content);
+    grid->is_npy = is_idx || tc_is_npy(&grid->content);
+    if (is_idx)
+        return tc_idx_open(&grid->npy, &grid->content, context);
     return grid->is_npy ? tc_npy_open(&grid->npy, &grid->content, context)
                         : tc_decode_text(&grid->content, context);
 }

@@ -9,7 +9,7 @@
 typedef struct {
     tc_table_rules rules;
     tc_text content;
-    bool is_npy;
+    bool is_npy; /* or IDX */
     tc_npy npy;
     tc_layout layout;
     tc_headings headings;

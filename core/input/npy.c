@@ -86,6 +86,15 @@ static tc_status read_type(tc_number_type *type, const char *text, tc_context *c
                                            : "neither integers nor floats of up to 64 bits");
 }
 
+bool tc_npy_add_axis(tc_npy *npy, size_t length)
+{
+    npy->shape[npy->axes] = length;
+    size_t *product = npy->axes++ ? &npy->columns : &npy->rows, bytes;
+    return !__builtin_mul_overflow(*product, length, product) &&
+           !__builtin_mul_overflow(npy->rows, npy->columns, &bytes) &&
+           !__builtin_mul_overflow(bytes, npy->type.bytes, &bytes);
+}
+
 static tc_status read_shape(tc_npy *npy, const char *at, tc_context *context)
 {
     if (*at++ != '(')
@@ -95,9 +104,7 @@ static tc_status read_shape(tc_npy *npy, const char *at, tc_context *context)
         if (npy->axes == TC_NPY_MAX_AXES || *at < '0' || *at > '9')
             return damaged(context);
         char *end;
-        size_t length = npy->shape[npy->axes] = strtoull(at, &end, 10);
-        size_t *product = npy->axes++ ? &npy->columns : &npy->rows;
-        if (__builtin_mul_overflow(*product, length, product))
+        if (!tc_npy_add_axis(npy, strtoull(at, &end, 10)))
             return damaged(context);
         at = end;
     }
@@ -126,12 +133,15 @@ tc_status tc_npy_open(tc_npy *npy, const tc_text *content, tc_context *context)
     const char *order = value_of(header, "fortran_order");
     npy->fortran_order = *order == 'T';
     npy->data = content->bytes + start + length;
-
-    size_t needed, present = content->length - start - length;
-    if ((*order != 'T' && *order != 'F') ||
-        __builtin_mul_overflow(npy->rows, npy->columns, &needed) ||
-        __builtin_mul_overflow(needed, npy->type.bytes, &needed))
+    if (*order != 'T' && *order != 'F')
         return damaged(context);
+    return tc_npy_check_length(npy, content, context);
+}
+
+tc_status tc_npy_check_length(const tc_npy *npy, const tc_text *content, tc_context *context)
+{
+    size_t needed = npy->rows * npy->columns * npy->type.bytes;
+    size_t present = content->length - (size_t)(npy->data - content->bytes);
     if (present == needed)
         return TC_OK;
     return tc_fail(context, TC_BAD_INPUT,

@@ -28,4 +28,9 @@ bool tc_is_npy(const tc_text *content);
 tc_status tc_npy_open(tc_npy *npy, const tc_text *content, tc_context *context);
 double tc_npy_value(const tc_npy *npy, size_t row, size_t column);
 
+/* For the readers of headers. The first needs the type, and is false if the size overflows. The
+ * second refuses data that do not end where the content does. */
+bool tc_npy_add_axis(tc_npy *npy, size_t length);
+tc_status tc_npy_check_length(const tc_npy *npy, const tc_text *content, tc_context *context);
+
 #endif
