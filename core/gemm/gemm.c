@@ -13,6 +13,7 @@
 enum {
     HEIGHT = TC_GEMM_HEIGHT,
     BLOCK_DEPTH = 400,
+    AHEAD = 2 * HEIGHT - 1, /* the last line of the next strip */
     TASK_STRIPS = 512,
     TERMS_A_THREAD = 1 << 19 /* fewer do not repay starting it */
 };
@@ -53,20 +54,24 @@ static void take_strip(tc_gemm_tile *tile, float *room, const tc_operand *a, siz
 {
     tile->rows = MIN(HEIGHT, a->count - first);
     tile->step = 1;
-    for (size_t r = 0; r < HEIGHT; r++)
-        tile->lines[r] = tc_line(a, first + MIN(r, tile->rows - 1));
+    for (size_t r = 0; r < HEIGHT; r++) {
+        tile->lines[r] = tc_line(a, MIN(first + r, a->count - 1));
+        tile->next_lines[r] = tc_line(a, MIN(first + HEIGHT + r, a->count - 1));
+    }
     if (a->step == 1)
         return;
     bool adjacent = a->stride == 1 && !a->picks && tile->rows == HEIGHT;
-    for (size_t k = 0; k < a->depth; k++)
-        if (adjacent)
-            memcpy(room + k * HEIGHT, tile->lines[0] + k * a->step, HEIGHT * sizeof *room);
-        else
-            for (size_t r = 0; r < HEIGHT; r++)
-                room[k * HEIGHT + r] = tile->lines[r][k * a->step];
+    const float *first_line = tile->lines[0], *later = tc_line(a, MIN(first + AHEAD, a->count - 1));
+    for (size_t k = 0, step = a->step, depth = a->depth; adjacent && k < depth; k++) {
+        __builtin_prefetch(later + k * step, 0, 2);
+        memcpy(room + k * HEIGHT, first_line + k * step, HEIGHT * sizeof *room);
+    }
+    for (size_t r = 0; !adjacent && r < HEIGHT; r++)
+        for (size_t k = 0; k < a->depth; k++)
+            room[k * HEIGHT + r] = tile->lines[r][k * a->step];
     tile->step = HEIGHT;
     for (size_t r = 0; r < HEIGHT; r++)
-        tile->lines[r] = room + r;
+        tile->lines[r] = tile->next_lines[r] = room + r;
 }
 
 /* The items of `b` from `start` meet those of `a`. */
@@ -81,7 +86,6 @@ static void multiply_block(tc_product product, const tc_operand *a, const tc_pac
             tile.product.values = product.values + row * product.stride + column;
             tile.columns = MIN(b->width, b->count - column);
             tile.panel = b->values + column * b->depth + start * b->width;
-            tile.soon = (uintptr_t)tile.panel;
             kernel->multiply(&tile);
         }
     }

@@ -12,15 +12,13 @@ enum { TC_GEMM_HEIGHT = 6 };
  *
  * It reads all TC_GEMM_HEIGHT lines and may read the panel's whole width, but what lies past `rows`
  * and `columns` reaches no result, and no other entry of the product is read or written. Nothing
- * needs alignment. `soon` is only a hint, and may be any address: `depth` cache lines from there
- * are fetched on the way. */
+ * needs alignment. `next_lines` are as long as `lines`, and are only fetched into the cache. */
 typedef struct {
     tc_product product;
     size_t rows, columns; /* from 1 to TC_GEMM_HEIGHT, and from 1 to the kernel's width */
     size_t depth, step;
-    const float *lines[TC_GEMM_HEIGHT];
+    const float *lines[TC_GEMM_HEIGHT], *next_lines[TC_GEMM_HEIGHT];
     const float *panel;
-    uintptr_t soon;
 } tc_gemm_tile;
 
 typedef struct {

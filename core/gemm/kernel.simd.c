@@ -8,7 +8,7 @@ enum {
     HEIGHT = TC_GEMM_HEIGHT,
     VECTORS = LANES == 16 ? 4 : 2,
     WIDTH = VECTORS * LANES,
-    CACHE_LINE = 64
+    RUN = 16 /* items of a cache line */
 };
 
 static void deliver_part(const tc_gemm_tile *tile, const float *sums)
@@ -41,6 +41,18 @@ TC_INLINE void deliver(const tc_gemm_tile *tile, tc_vf sums[HEIGHT][VECTORS], in
         deliver_part(tile, part);
 }
 
+TC_INLINE void add_terms(tc_vf sums[HEIGHT][VECTORS], const tc_gemm_tile *tile, size_t at,
+                         const float *items, int vectors)
+{
+#pragma GCC unroll 6
+    for (int r = 0; r < HEIGHT; r++) {
+        tc_vf item = tc_vf_all(tile->lines[r][at]);
+#pragma GCC unroll 4
+        for (int v = 0; v < vectors; v++)
+            sums[r][v] = tc_vf_mul_add(item, tc_vf_load(items + v * LANES), sums[r][v]);
+    }
+}
+
 /* `vectors` is a constant, so that the sums stay in registers. */
 TC_INLINE void multiply_vectors(const tc_gemm_tile *tile, int vectors)
 {
@@ -54,18 +66,17 @@ TC_INLINE void multiply_vectors(const tc_gemm_tile *tile, int vectors)
                 __builtin_prefetch(tile->product.values + r * tile->product.stride + v * LANES, 1);
         }
     const float *panel = tile->panel;
-    uintptr_t soon = tile->soon;
-#pragma GCC unroll 2
-    for (size_t k = 0, at = 0; k < tile->depth; k++, at += tile->step, panel += WIDTH) {
-        __builtin_prefetch((const void *)(soon + k * CACHE_LINE), 0, 2);
+    size_t at = 0, step = tile->step;
+    for (size_t runs = tile->depth / RUN; runs > 0; runs--) {
 #pragma GCC unroll 6
-        for (int r = 0; r < HEIGHT; r++) {
-            tc_vf item = tc_vf_all(tile->lines[r][at]);
+        for (int r = 0; r < HEIGHT; r++)
+            __builtin_prefetch(tile->next_lines[r] + at, 0, 2);
 #pragma GCC unroll 4
-            for (int v = 0; v < vectors; v++)
-                sums[r][v] = tc_vf_mul_add(item, tc_vf_load(panel + v * LANES), sums[r][v]);
-        }
+        for (int k = 0; k < RUN; k++, at += step, panel += WIDTH)
+            add_terms(sums, tile, at, panel, vectors);
     }
+    for (size_t k = tile->depth % RUN; k > 0; k--, at += step, panel += WIDTH)
+        add_terms(sums, tile, at, panel, vectors);
     deliver(tile, sums, vectors);
 }
 

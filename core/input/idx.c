@@ -3,9 +3,9 @@
 /* A greater rank is more likely the exponent of a float that begins a binary distance matrix. */
 enum { TYPE_AT = 2, RANK_AT = 3, SIZES_AT = 4, SIZE_BYTES = 4, GREATEST_RANK = 16 };
 
-static const tc_number_type types[] = {[0x08] = {'u', 1, true}, [0x09] = {'i', 1, true},
-                                       [0x0B] = {'i', 2, true}, [0x0C] = {'i', 4, true},
-                                       [0x0D] = {'f', 4, true}, [0x0E] = {'f', 8, true}};
+static const tc_number_type types[] = {
+    [0x08] = {'u', 1, true}, [0x09] = {'i', 1, true}, [0x0B] = {'i', 2, true},
+    [0x0C] = {'i', 4, true}, [0x0D] = {'f', 4, true}, [0x0E] = {'f', 8, true}};
 
 bool tc_is_idx(const tc_text *content)
 {
@@ -28,8 +28,8 @@ tc_status tc_idx_open(tc_npy *array, const tc_text *content, tc_context *context
         return damaged(context);
     *array = (tc_npy){content->bytes + start, types[bytes[TYPE_AT]], .rows = 1, .columns = 1};
     for (const char *size = content->bytes + SIZES_AT; size < array->data; size += SIZE_BYTES)
-        if (!tc_npy_add_axis(array,
-                             (size_t)tc_unpack_number(size, (tc_number_type){'u', SIZE_BYTES, true})))
+        if (!tc_npy_add_axis(
+                array, (size_t)tc_unpack_number(size, (tc_number_type){'u', SIZE_BYTES, true})))
             return damaged(context);
     return tc_npy_check_length(array, content, context);
 }

@@ -151,7 +151,7 @@ static bool keeps_its_contract(const tc_gemm_kernel *kernel, tc_gemm_tile tile, 
     for (size_t k = 0; k < tile.depth * kernel->width; k++)
         panel[k] = k % kernel->width < tile.columns ? panel[k] : NAN;
     for (size_t r = 0; r < TC_GEMM_HEIGHT; r++)
-        tile.lines[r] = lines + r * length;
+        tile.lines[r] = tile.next_lines[r] = lines + r * length;
     tile.panel = panel;
     tile.product.values = entries + 1;
     tile.product.stride = STRIDE;
