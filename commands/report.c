@@ -94,19 +94,10 @@ static tc_status make_parts(tc_table *index, const char *folder, tc_context *con
 static tc_status save_index(const tc_table *index, const char *folder, tc_context *context)
 {
     tc_text path = {0};
-    tc_file file = {0};
-    tc_sink sink;
     tc_text_printf(&path, "%s/index.md", folder);
-    tc_sink_init(&sink, &file, TC_FORMAT_MARKDOWN, columns, TC_COUNT(columns));
-    tc_status status = tc_file_open(&file, tc_text_string(&path), context);
+    tc_status status = tc_text_status(&path, context);
     if (status == TC_OK)
-        status = tc_sink_write(&sink, index, context);
-    if (status == TC_OK)
-        status = tc_sink_finish(&sink, context);
-    if (status == TC_OK)
-        status = tc_file_commit(&file, context);
-    tc_sink_clear(&sink);
-    tc_file_clear(&file);
+        status = tc_save_table(tc_text_string(&path), index, TC_FORMAT_MARKDOWN, context);
     tc_text_clear(&path);
     return status;
 }

@@ -129,3 +129,17 @@ tc_status tc_figure_draw(tc_file *file, const tc_figure *figure, tc_plot_format 
     tc_text_clear(&script);
     return status;
 }
+
+tc_status tc_save_figure(const char *path, const tc_figure *figure, tc_context *context)
+{
+    tc_plot_format format;
+    TC_TRY(tc_plot_format_of(&format, path, context));
+    tc_file file = {0};
+    tc_status status = tc_file_open(&file, path, context);
+    if (status == TC_OK)
+        status = tc_figure_draw(&file, figure, format, context);
+    if (status == TC_OK)
+        status = tc_file_commit(&file, context);
+    tc_file_clear(&file);
+    return status;
+}

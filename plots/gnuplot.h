@@ -12,4 +12,7 @@ tc_status tc_plot_format_of(tc_plot_format *format, const char *path, tc_context
 tc_status tc_figure_draw(tc_file *file, const tc_figure *figure, tc_plot_format format,
                          tc_context *context);
 
+/* Replaces a file with the figure, in the format of its extension. */
+tc_status tc_save_figure(const char *path, const tc_figure *figure, tc_context *context);
+
 #endif

@@ -196,3 +196,21 @@ tc_status tc_sink_finish(tc_sink *sink, tc_context *context)
     tc_text_add(&sink->pending, layouts[sink->format].table_end);
     return tc_file_flush_text(sink->file, &sink->pending, context);
 }
+
+tc_status tc_save_table(const char *path, const tc_table *table, tc_format format,
+                        tc_context *context)
+{
+    tc_file file = {0};
+    tc_sink sink;
+    tc_sink_init(&sink, &file, format, table->columns, table->column_count);
+    tc_status status = tc_file_open(&file, path, context);
+    if (status == TC_OK)
+        status = tc_sink_write(&sink, table, context);
+    if (status == TC_OK)
+        status = tc_sink_finish(&sink, context);
+    if (status == TC_OK)
+        status = tc_file_commit(&file, context);
+    tc_sink_clear(&sink);
+    tc_file_clear(&file);
+    return status;
+}

@@ -27,4 +27,8 @@ tc_status tc_sink_write(tc_sink *sink, const tc_table *rows, tc_context *context
 /* Ends the table. Committing the file is left to its owner. */
 tc_status tc_sink_finish(tc_sink *sink, tc_context *context);
 
+/* Replaces a file with a whole table. */
+tc_status tc_save_table(const char *path, const tc_table *table, tc_format format,
+                        tc_context *context);
+
 #endif
