@@ -1,5 +1,6 @@
 # make           build/topocert and build/libtopocert.a
 # make report    certified tables and figures, in build/report/
+# make mpi       build/mpi/topocert, which spreads subsample trials over the ranks of mpirun
 # make test      every test; `make test-long` runs the property tests on millions of cases
 # make lint      formatters and static analysis; `make format` rewrites the files
 # make sanitize  the tests again, under AddressSanitizer and UBSan
@@ -19,7 +20,7 @@ SOURCE_FOLDERS := $(wildcard core bounds persistence plots trainer analysis comm
 sources = $(sort $(shell find $(1) -name '$(2)'))
 
 KERNELS := $(call sources,$(SOURCE_FOLDERS),*.simd.c)
-PLAIN := $(filter-out $(KERNELS) commands/main.c,$(call sources,$(SOURCE_FOLDERS),*.c))
+PLAIN := $(filter-out $(KERNELS) commands/main.c commands/mpi/%,$(call sources,$(SOURCE_FOLDERS),*.c))
 UNIT_TESTS := $(filter-out tests/bench/% tests/fuzz/%,$(call sources,tests,*.c))
 C_FILES := $(call sources,$(SOURCE_FOLDERS) tests,*.[ch])
 
@@ -37,6 +38,12 @@ FLINT_MAJOR = $(lastword $(shell echo __FLINT_VERSION | \
 ARB = $(if $(filter 2,$(FLINT_MAJOR)),$(if $(call has_library,flint-arb),-lflint-arb,-larb))
 LIBRARIES = $(ARB) -lflint -lmpfr -lgmp -lgsl -lgslcblas -ljansson -lminizip -lz -lm $(LDLIBS)
 
+# Any MPI will do. Only its flags are taken, so that the compiler stays the same.
+MPICC ?= mpicc
+HAS_MPI = $(shell command -v $(MPICC))
+MPI_INCLUDES = $(patsubst -I%,-isystem %,$(filter -I%,$(shell $(MPICC) -show)))
+MPI_LIBRARIES = $(filter -L% -l% -Wl%,$(shell $(MPICC) -show))
+
 # Every *.simd.c is compiled once for each instruction set; core/runtime/isa.h picks at run time.
 ISAS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
 ISA_FLAGS_avx2 := -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
@@ -51,19 +58,23 @@ packages = $(if $(filter yes,$(INSTALL_PACKAGES)),@./install-packages.sh $(1))
 THEN = --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
 TEST_ENVIRONMENT = TOPOCERT=$(abspath $(BUILD)/topocert) TOPOCERT_DATA=$(abspath $(DATA))
 
-.PHONY: all report test test-long sanitize lint format bench clean
+.PHONY: all mpi report test test-long sanitize lint format bench clean
 .DELETE_ON_ERROR:
 
 all:
 	$(call packages,build)
 	@$(MAKE) $(THEN) $(BUILD)/topocert
 
+mpi:
+	$(call packages,mpi)
+	@$(MAKE) $(THEN) $(BUILD)/mpi/topocert
+
 report: all
 	$(BUILD)/topocert report --out $(BUILD)/report
 
 test:
 	$(call packages,test)
-	@$(MAKE) $(THEN) $(BUILD)/topocert $(BUILD)/unit-tests
+	@$(MAKE) $(THEN) $(BUILD)/topocert $(BUILD)/unit-tests $(if $(HAS_MPI),$(BUILD)/mpi/topocert)
 	$(TEST_ENVIRONMENT) $(BUILD)/unit-tests
 	$(TEST_ENVIRONMENT) $(PYTHON) -B -m pytest
 
@@ -103,6 +114,18 @@ $(BUILD)/libtopocert.a: $(OBJECTS)
 $(BUILD)/topocert: $(BUILD)/objects/commands/main.o $(BUILD)/libtopocert.a
 	@echo "link $@"
 	@$(LINK) $(LIBRARIES)
+
+$(BUILD)/mpi/topocert: $(BUILD)/objects/commands/mpi/main.o $(BUILD)/objects/commands/mpi/ranks.o \
+	$(BUILD)/libtopocert.a
+	@echo "link $@"
+	@mkdir -p $(@D)
+	@$(LINK) $(LIBRARIES) $(MPI_LIBRARIES)
+
+$(BUILD)/objects/commands/mpi/%.o $(BUILD)/tidy/commands/mpi/%.ok: TC_CPPFLAGS += $(MPI_INCLUDES)
+$(BUILD)/objects/commands/mpi/main.o: commands/main.c
+	@echo "compile $< for MPI"
+	@mkdir -p $(@D)
+	@$(COMPILE) -DTC_MPI
 
 $(BUILD)/unit-tests: $(TEST_OBJECTS) $(BUILD)/libtopocert.a
 	@echo "link $@"

@@ -7,6 +7,13 @@
 #include "commands/run.h"
 #include "core/output/escape.h"
 
+#ifdef TC_MPI
+#include "commands/mpi/ranks.h"
+#define RUN tc_run_on_ranks
+#else
+#define RUN tc_run
+#endif
+
 static tc_context context;
 static volatile sig_atomic_t caught_signal;
 
@@ -88,8 +95,7 @@ int main(int count, char **arguments)
         (tc_listener){isatty(STDERR_FILENO) ? show_progress : NULL, show_message, &line};
     handle_signals();
 
-    tc_status status =
-        tc_run((const char *const *)arguments + (count > 0), STDOUT_FILENO, &context);
+    tc_status status = RUN((const char *const *)arguments + (count > 0), STDOUT_FILENO, &context);
     erase_progress(&line);
     if (status != TC_OK)
         show_message(&line, context.message);

@@ -30,6 +30,7 @@ typedef struct {
     const char *const *tables;      /* for --table; the first is the default; may be NULL */
     const char *const *own_formats; /* beyond the five, by name or extension; may be NULL */
     bool plots;
+    bool shares_ranks; /* under MPI every rank runs it, in step; otherwise only rank 0 does */
     tc_status (*run)(tc_call *call);
 } tc_command;
 

@@ -61,6 +61,8 @@ static tc_status choose_format(tc_call *call)
 static tc_status open_files(tc_call *call, plot *picture, int descriptor)
 {
     const char *table_path = tc_call_text(call, "output"), *plot_path = tc_call_text(call, "plot");
+    if (call->context->ranks && call->context->ranks->rank > 0)
+        table_path = plot_path = NULL;
     if (plot_path) {
         if (table_path && strcmp(table_path, plot_path) == 0)
             return tc_fail(call->context, TC_BAD_INPUT, "--output and --plot name the same file");
@@ -97,6 +99,10 @@ static tc_status run(tc_call *call, plot *picture, const char *const *arguments,
 tc_status tc_execute(const tc_command *command, const char *const *arguments, int descriptor,
                      tc_context *context)
 {
+    const tc_ranks *ranks = context->ranks;
+    if (ranks && ranks->rank > 0 && !command->shares_ranks)
+        return TC_OK;
+    context->ranks = command->shares_ranks ? ranks : NULL;
     int threads = context->threads;
     tc_isa isa = context->isa;
     tc_call call = {.command = command, .context = context};
@@ -113,5 +119,6 @@ tc_status tc_execute(const tc_command *command, const char *const *arguments, in
     free(call.operands);
     context->threads = threads;
     context->isa = isa;
+    context->ranks = ranks;
     return status;
 }
