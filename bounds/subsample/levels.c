@@ -96,6 +96,12 @@ static tc_status tabulate(tc_levels *levels, tc_context *context)
     return status;
 }
 
+bool tc_levels_have_table(const tc_space *space)
+{
+    return space->kind != TC_SPACE_POINTS ||
+           space->count <= (space->points.columns > FEW_COORDINATES ? MOST_POINTS : FEW_POINTS);
+}
+
 tc_status tc_levels_init(tc_levels *levels, const tc_space *space, double reach,
                          tc_context *context)
 {
@@ -110,9 +116,7 @@ tc_status tc_levels_init(tc_levels *levels, const tc_space *space, double reach,
     *levels = (tc_levels){.base = base > step_of(least_radius) ? base : step_of(least_radius),
                           .stride = tc_span_count(TC_LEVEL_STRIP, n) * TC_LEVEL_STRIP};
     tc_status status = tc_distances_init(&levels->distances, space, context);
-    if (status == TC_OK &&
-        (space->kind != TC_SPACE_POINTS ||
-         n <= (space->points.columns > FEW_COORDINATES ? MOST_POINTS : FEW_POINTS)))
+    if (status == TC_OK && tc_levels_have_table(space))
         status = tabulate(levels, context);
     if (status != TC_OK)
         tc_levels_clear(levels);

@@ -26,6 +26,8 @@ typedef struct {
     double diameter; /* with a table, the greatest finite distance */
 } tc_levels;
 
+bool tc_levels_have_table(const tc_space *space);
+
 /* No finite distance is greater than `reach`. Borrows a matrix. */
 tc_status tc_levels_init(tc_levels *levels, const tc_space *space, double reach,
                          tc_context *context);
