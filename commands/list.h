@@ -12,7 +12,9 @@
     ROW(solve) \
     ROW(rips) \
     ROW(distance) \
+    ROW(subsample) \
     ROW(generate) \
+    ROW(reproduce) \
     ROW(report) \
     /* the end */
 /* clang-format on */
