@@ -114,3 +114,11 @@ tc_status tc_call_deliver(tc_call *call, tc_table *table)
     tc_table_clear(table);
     return status;
 }
+
+tc_status tc_call_deliver_text(tc_call *call, tc_text *text)
+{
+    tc_status status = tc_file_flush_text(&call->file, text, call->context);
+    call->ended = status == TC_OK;
+    tc_text_clear(text);
+    return status;
+}

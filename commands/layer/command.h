@@ -90,4 +90,7 @@ tc_status tc_call_end(tc_call *call);
 /* Begins, writes and ends, then clears the table. */
 tc_status tc_call_deliver(tc_call *call, tc_table *table);
 
+/* In place of a table: writes the text as it is and ends, then clears the text. */
+tc_status tc_call_deliver_text(tc_call *call, tc_text *text);
+
 #endif
