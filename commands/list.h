@@ -10,6 +10,7 @@
     ROW(mass) \
     ROW(critical) \
     ROW(solve) \
+    ROW(verify) \
     ROW(rips) \
     ROW(distance) \
     ROW(subsample) \

@@ -1,0 +1,114 @@
+/* The chained bound G. */
+#include "bounds/psi/chained.h"
+
+#include "analysis/claims/families/measures.h"
+#include "analysis/claims/families/rationals.h"
+#include "analysis/claims/list.h"
+#include "bounds/psi/mass.h"
+
+static const tc_space_family supports[] = {{4, 4, 0, 0, 0}, {5, 7, 4, 4, 0}};
+
+static tc_status enclose_chained(tc_enclosure *result, const tc_case *at, tc_context *context)
+{
+    tc_certifier certifier = {0};
+    return tc_chained_batch(result, at, 1, TC_GRID_DIGITS, &certifier, context);
+}
+
+static tc_status library_stays_below(tc_inquiry *inquiry, const tc_small_draws *draws, tc_ratio p,
+                                     tc_ratio q, int l)
+{
+    fmpq start = tc_ratio_rational(p), grown = tc_ratio_rational(q), lower = {0, 1};
+    fmpq c = tc_ratio_rational(draws->c);
+    tc_enclosure bound = {0};
+    tc_status status = enclose_chained(
+        &bound, &(tc_case){&start, NULL, &c, (ulong)draws->b, (ulong)l}, inquiry->context);
+    tc_decimal_get_rational(&lower, &bound.lower);
+    if (status == TC_OK)
+        status =
+            tc_require_rationals(inquiry, "G rounded down", &lower, TC_IS_AT_MOST, "q", &grown);
+    fmpq_clear(&lower);
+    tc_enclosure_clear(&bound);
+    return status;
+}
+
+static tc_status every_link_holds(tc_inquiry *inquiry, const tc_small_draws *draws,
+                                  tc_point_set set, int l)
+{
+    tc_ratio q = tc_set_mass(draws->measure, tc_grow_set(draws, set, l, false));
+    for (int j = 1; j <= l; j++) {
+        tc_ratio earlier = tc_set_mass(draws->measure, tc_grow_set(draws, set, l - j, false));
+        TC_TRY_AT(inquiry,
+                  tc_require_that(inquiry, "Ψ(q_(l−j), q_l; b, j)",
+                                  tc_small_psi(earlier, q, draws->b, j, inquiry->context),
+                                  TC_IS_AT_MOST, "1 − c", tc_complement(draws->c)),
+                  "j = %d", j);
+    }
+    return library_stays_below(inquiry, draws, tc_set_mass(draws->measure, set), q, l);
+}
+
+static tc_status chained(tc_inquiry *inquiry, const tc_small_draws *draws)
+{
+    return tc_each_growth(inquiry, draws, every_link_holds);
+}
+
+TC_CLAIM(
+    ours_chained,
+    tc_each_draws(inquiry, supports, tc_extent(inquiry, 4, 6), tc_extent(inquiry, 4, 5), chained),
+    .id = "ours.chained",
+    .statement = "M grown by l β has mass at least G(l) = max_j R(G(l − j), j), where G(0) = p",
+    .place = TC_OURS "strengthens Theorem 1",
+    .method = "For every atomic measure in the scope, with q_i the mass of M grown by i β, "
+              "Ψ(q_(l−j), q_l; b, j) ≤ 1 − c is tested exactly, which gives G(l) ≤ q_l by "
+              "induction. The library's lower end for G must be at most q_l too.",
+    .expected = TC_VERDICT_CHECKED);
+
+/* Raises `best` to the enclosure of R(G(l - j), j). R rises with p, so each end leads to its own.
+ */
+static tc_status offer(tc_ends *best, tc_grid_point *point, ulong j, tc_context *context)
+{
+    tc_case at = point->at;
+    tc_ends *earlier = &point->ends[1];
+    fmpq_set(earlier->lower, at.p);
+    fmpq_set(earlier->upper, at.p);
+    at.l -= j;
+    if (at.l > 0) {
+        TC_TRY(enclose_chained(&point->enclosure, &at, context));
+        tc_ends_set(earlier, &point->enclosure);
+    }
+    at.l = j;
+    for (int up = 0; up <= 1; up++) {
+        fmpq *end = up ? best->upper : best->lower, *found = point->values[0];
+        at.p = up ? earlier->upper : earlier->lower;
+        TC_TRY(tc_mass(&point->enclosure, &at, TC_GRID_DIGITS, context));
+        tc_decimal_get_rational(found, up ? &point->enclosure.upper : &point->enclosure.lower);
+        if (fmpq_cmp(found, end) > 0)
+            fmpq_swap(found, end);
+    }
+    return TC_OK;
+}
+
+static tc_status recurrence(tc_inquiry *inquiry, tc_grid_point *point, void *data)
+{
+    (void)data;
+    tc_ends *best = &point->ends[0], *whole = &point->ends[1];
+    fmpq_zero(best->lower);
+    fmpq_zero(best->upper);
+    for (ulong j = 1; j <= point->at.l; j++)
+        TC_TRY(offer(best, point, j, inquiry->context));
+    TC_TRY(enclose_chained(&point->enclosure, &point->at, inquiry->context));
+    tc_ends_set(whole, &point->enclosure);
+    TC_TRY(tc_require_rationals(inquiry, "G rounded down", whole->lower, TC_IS_AT_MOST,
+                                "the maximum rounded up", best->upper));
+    return tc_require_rationals(inquiry, "the maximum rounded down", best->lower, TC_IS_AT_MOST,
+                                "G rounded up", whole->upper);
+}
+
+TC_CLAIM(ours_chained_recurrence,
+         tc_each_mass_case(inquiry, tc_extent(inquiry, 5, 16), tc_extent(inquiry, 3, 6),
+                           recurrence),
+         .id = "ours.chained.recurrence",
+         .statement = "The library's enclosure of G(l) meets that of max_j R(G(l − j), j)",
+         .place = TC_OURS "the formulas behind 'mass --bound chained'",
+         .method = "The maximum is enclosed afresh with Arb at each point of a grid. It includes "
+                   "j = l, which is the paper's bound.",
+         .expected = TC_VERDICT_CHECKED);
