@@ -9,6 +9,10 @@ typedef struct {
     const char *command; /* its words are split at spaces */
 } part;
 
+/* Data that the report makes for itself. A word "./NAME.csv" in a command is that file. */
+static const part inputs[] = {
+    {"torus", false, "Points near a torus", "generate torus --n 500 --noise 0.05"}};
+
 static const part parts[] = {
     {"psi", false, "Ψ over a grid of p and q",
      "psi --p 0.1:0.5:0.1 --q 0.2:0.9:0.1 --b 16 --l 3 --digits 4 --across p"},
@@ -34,7 +38,17 @@ static const part parts[] = {
     {"critical-against-b", true, "The critical mass against b",
      "critical --b 2:1000 --c 0.5,0.9,0.99 --log xy"},
     {"bounds-against-l", true, "The paper's bound against the chained one",
-     "mass --p 0.01,0.4 --l 1:12 --b 16 --c 0.9 --bound paper,chained"}};
+     "mass --p 0.01,0.4 --l 1:12 --b 16 --c 0.9 --bound paper,chained"},
+    {"subsample", false, "How far subsamples of the torus stray from it",
+     "subsample ./torus.csv --m 16,32,64,128"},
+    {"subsample-means", true, "The mean of d_H between its certified bounds, and the paper's",
+     "subsample ./torus.csv --m 1,2,4,8,16,24,32,48,64,96,128 --trials 200"},
+    {"subsample-tails", true, "The tail of d_H between its certified bounds",
+     "subsample ./torus.csv --m 16,64 --table tails --trials 2000"},
+    {"subsample-trials", true, "d_B against d_H, below the line of slope 2",
+     "subsample ./torus.csv --m 4,16,64 --table trials --trials 400"},
+    {"figure-a1", true, "Figure A.1 of Topological Autoencoders",
+     "reproduce figure-a1 --trials 300"}};
 
 static const tc_column columns[] = {{"file", .kind = TC_COLUMN_TEXT},
                                     {"shows", .kind = TC_COLUMN_TEXT},
@@ -43,18 +57,31 @@ static const tc_column columns[] = {{"file", .kind = TC_COLUMN_TEXT},
 enum { MOST_WORDS = 32 };
 
 /* `path` and `numbers` are whole options. The second is NULL, or where a figure puts its table. */
-static tc_status run_part(const part *item, const char *path, const char *numbers,
-                          tc_context *context)
+static tc_status run_part(const part *item, const char *folder, const char *path,
+                          const char *numbers, tc_context *context)
 {
     char line[256], *rest;
     const char *words[MOST_WORDS] = {0};
     size_t count = 0;
     snprintf(line, sizeof line, "%s", item->command);
-    for (char *word = strtok_r(line, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+    tc_text files[MOST_WORDS] = {{0}};
+    tc_status status = TC_OK;
+    for (char *word = strtok_r(line, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
+        tc_text *file = &files[count];
         words[count++] = word;
-    words[count++] = path;
-    words[count] = numbers;
-    return tc_run(words, -1, context);
+        if (strncmp(word, "./", 2) == 0 && status == TC_OK) {
+            tc_text_printf(file, "%s%s%s", *folder == '/' ? "" : "./", folder, word + 1);
+            words[count - 1] = tc_text_string(file);
+            status = tc_text_status(file, context);
+        }
+    }
+    words[count] = path;
+    words[count + 1] = numbers;
+    if (status == TC_OK)
+        status = tc_run(words, -1, context);
+    while (count > 0)
+        tc_text_clear(&files[--count]);
+    return status;
 }
 
 static tc_status make_file(tc_table *index, const part *item, const char *folder,
@@ -69,7 +96,7 @@ static tc_status make_file(tc_table *index, const part *item, const char *folder
     path.failed |= numbers.failed || command.failed;
     tc_status status = tc_text_status(&path, context);
     if (status == TC_OK) {
-        status = run_part(item, tc_text_string(&path),
+        status = run_part(item, folder, tc_text_string(&path),
                           item->is_figure ? tc_text_string(&numbers) : NULL, context);
         tc_table_add_text(index, strrchr(path.bytes, '/') + 1);
         tc_table_add_text(index, item->caption);
@@ -85,6 +112,8 @@ static tc_status make_parts(tc_table *index, const char *folder, tc_context *con
 {
     static const char *const table_forms[] = {"txt", "csv", "tex", NULL};
     static const char *const figure_forms[] = {"svg", "pdf", NULL};
+    for (const part *item = inputs; item < inputs + TC_COUNT(inputs); item++)
+        TC_TRY(make_file(index, item, folder, "csv", context));
     for (const part *item = parts; item < parts + TC_COUNT(parts); item++)
         for (const char *const *form = item->is_figure ? figure_forms : table_forms; *form; form++)
             TC_TRY(make_file(index, item, folder, *form, context));
