@@ -18,7 +18,7 @@ typedef struct {
 /* Boxes prune less as the dimension rises, and cost as much as two points. */
 static size_t leaf_panels(size_t dimension)
 {
-    return dimension <= 6 ? 2 : dimension <= 32 ? 4 : 8;
+    return dimension <= 8 ? 4 : 8;
 }
 
 /* The one along which a sample of the points varies most. */

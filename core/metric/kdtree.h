@@ -33,6 +33,7 @@ void tc_kd_tree_clear(tc_kd_tree *tree);
 
 typedef struct {
     const double *queries; /* a panel */
+    size_t home;           /* if they are points of this tree, the place of one; or 0 */
     /* In: how far to look, inclusive; negative for an idle lane. Out: the distance found. */
     double lengths[TC_PANEL];
     /* Out: the nearest point, with the lowest index among equals, or TC_NO_POINT. */

@@ -153,11 +153,10 @@ TC_INLINE unsigned hopeful(const best *found, const packet *measures, uint32_t i
     return lanes & ~beaten;
 }
 
-TC_INLINE void search_leaf(tc_metric norm, tc_kd_search *search, best *found,
-                           const tc_kd_tree *tree, tc_kd_node leaf)
+TC_INLINE void offer_all(tc_metric norm, tc_kd_search *search, best *found, const tc_kd_tree *tree,
+                         tc_kd_node leaf)
 {
     size_t end = leaf.first + leaf.count;
-    search->points_tried += leaf.count;
     for (size_t first = leaf.first; first < end; first += AT_ONCE) {
         packet measures[AT_ONCE];
         measure_points(measures, tree, norm, search->queries, first);
@@ -172,13 +171,77 @@ TC_INLINE void search_leaf(tc_metric norm, tc_kd_search *search, best *found,
     }
 }
 
+/* The least two measures in a leaf, and the place of the least. */
+typedef struct {
+    packet least, second, places;
+} podium;
+
+TC_INLINE void rank_point(podium *top, const packet *measures, const packet *labels, double label,
+                          double place)
+{
+#pragma GCC unroll 4
+    for (int part = 0; part < PARTS; part++) {
+        tc_vd least = top->least.parts[part];
+        tc_vd measure =
+            tc_vd_select(labels->parts[part] == label, tc_vd_all(INFINITY), measures->parts[part]);
+        top->second.parts[part] = tc_vd_min(top->second.parts[part], tc_vd_max(least, measure));
+        top->places.parts[part] =
+            tc_vd_select(measure < least, tc_vd_all(place), top->places.parts[part]);
+        top->least.parts[part] = tc_vd_min(least, measure);
+    }
+}
+
+/* Short of a tie, only the point with the least measure matters, and finding it takes no branch. */
+TC_INLINE void search_leaf(tc_metric norm, tc_kd_search *search, best *found,
+                           const tc_kd_tree *tree, tc_kd_node leaf)
+{
+    podium top = {0};
+#pragma GCC unroll 4
+    for (int part = 0; part < PARTS; part++)
+        top.least.parts[part] = top.second.parts[part] = tc_vd_all(INFINITY);
+    const uint32_t *labels = search->point_labels;
+    uint32_t end = leaf.first + leaf.count;
+    for (uint32_t first = leaf.first; first < end; first += AT_ONCE) {
+        packet measures[AT_ONCE];
+        measure_points(measures, tree, norm, search->queries, first);
+#pragma GCC unroll 4
+        for (uint32_t j = 0; j < AT_ONCE; j++) {
+            if (first + j < end)
+                rank_point(&top, &measures[j], &found->labels,
+                           labels ? (double)labels[first + j] : NAN, first + j);
+        }
+    }
+    search->points_tried += leaf.count;
+    unsigned lanes = lanes_up_to(&top.least, &found->reach);
+    if (!lanes)
+        return;
+    podium kept = top; /* lanes are picked from this copy, so that `top` stays in registers */
+    bool tied = false;
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        if (kept.least.lanes[lane] < INFINITY)
+            offer(search, found, tree, lane, (uint32_t)kept.places.lanes[lane],
+                  kept.least.lanes[lane]);
+        tied |= kept.second.lanes[lane] <= found->reach.lanes[lane];
+    }
+    if (tied)
+        offer_all(norm, search, found, tree, leaf);
+}
+
 TC_INLINE void search_tree(tc_metric norm, tc_kd_search *search, best *found,
                            const tc_kd_tree *tree)
 {
     packet measures[DEPTH];
-    size_t stack[DEPTH], height = 1;
-    stack[0] = 0;
-    measures[0] = measure_box(tree, norm, search->queries, 0);
+    size_t stack[DEPTH], height = 0, start = 0;
+    while (search->home && start < tree->first_leaf) {
+        size_t rightward = search->home >= tree->nodes[2 * start + 2].first;
+        stack[height] = 2 * start + 2 - rightward;
+        measures[height] = measure_box(tree, norm, search->queries, stack[height]);
+        height++;
+        start = 2 * start + 1 + rightward;
+    }
+    stack[height] = start;
+    measures[height++] = measure_box(tree, norm, search->queries, start);
     while (height > 0) {
         size_t node = stack[--height];
         unsigned lanes =

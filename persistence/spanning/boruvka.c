@@ -32,12 +32,17 @@ static void label_nodes(const forest *self)
     }
 }
 
+static double bound_of(const forest *self, size_t place)
+{
+    return atomic_load_explicit(&self->bounds[self->labels[place]], memory_order_relaxed);
+}
+
 /* A race may leave the greater of two bounds, which costs time and changes no result. */
 static void lower_bound_of(const forest *self, size_t place)
 {
-    _Atomic double *bound = &self->bounds[self->labels[place]];
-    if (self->lengths[place] < atomic_load_explicit(bound, memory_order_relaxed))
-        atomic_store_explicit(bound, self->lengths[place], memory_order_relaxed);
+    if (self->lengths[place] < bound_of(self, place))
+        atomic_store_explicit(&self->bounds[self->labels[place]], self->lengths[place],
+                              memory_order_relaxed);
 }
 
 /* A nearest point stays so for as long as it is in another component. */
@@ -65,6 +70,7 @@ static void search_panel(const forest *self, size_t panel)
 {
     tc_span places = tc_nth_span(panel, TC_PANEL, self->tree->points.count);
     tc_kd_search search = {.queries = tc_kd_panel(self->tree, panel),
+                           .home = places.first,
                            .point_labels = self->labels,
                            .node_labels = self->node_labels};
     bool needed = false;
@@ -73,8 +79,7 @@ static void search_panel(const forest *self, size_t panel)
         if (lane >= places.count || self->nearest[place] != TC_NO_POINT)
             continue;
         search.labels[lane] = self->labels[place];
-        double bound =
-            atomic_load_explicit(&self->bounds[self->labels[place]], memory_order_relaxed);
+        double bound = bound_of(self, place);
         if (self->lengths[place] <= bound) {
             search.lengths[lane] = bound;
             needed = true;
@@ -116,7 +121,7 @@ static size_t end_round(tc_edge *edges, const forest *self)
     size_t count = self->tree->points.count, added = 0;
     for (uint32_t place = 0; place < count; place++) {
         uint32_t *leader = &self->leaders[self->labels[place]];
-        if (self->nearest[place] != TC_NO_POINT &&
+        if (self->lengths[place] <= bound_of(self, place) && self->nearest[place] != TC_NO_POINT &&
             (*leader == TC_NO_POINT ||
              tc_edge_precedes(edge_from(self, place), edge_from(self, *leader))))
             *leader = place;
