@@ -89,7 +89,7 @@ static double limit_of(const tc_band *band, size_t below)
 
 TEST(band_spends_its_error_and_no_more)
 {
-    const fmpq errors[] = {{1, 20}, {1, 2}, {1, 100000}, {99, 100}, {1, 1000000000000}};
+    const fmpq errors[] = {{1, 20}, {1, 5}, {1, 100000}, {1, 2}, {99, 100}, {1, 1000000000000}};
     fmpq_t exact;
     fmpq_init(exact);
     for (size_t n = 1; n <= 30; n += 1 + n / 4)

@@ -1,0 +1,80 @@
+#include "analysis/audit/classes.h"
+
+#include "core/metric/measure.h"
+#include "core/numbers/random.h"
+#include "core/runtime/memory.h"
+
+enum { CACHED_NUMBERS = 32768, FEWEST_ROWS = 32, MOST_ROWS = 512 };
+
+static void deal_rows(tc_classes *classes, uint64_t seed)
+{
+    const tc_labels *labels = classes->labels;
+    for (size_t row = 0; row < labels->count; row++)
+        classes->spans[labels->classes[row]].count++;
+    for (size_t k = 0, first = 0; k < classes->count; k++) {
+        size_t count = classes->spans[k].count;
+        classes->spans[k] = (tc_span){first, 0};
+        first += count;
+    }
+    /* Fisher and Yates's shuffle, inside out. */
+    tc_random random = tc_random_stream(seed, 0);
+    for (size_t row = 0; row < labels->count; row++) {
+        tc_span *span = &classes->spans[labels->classes[row]];
+        uint32_t *rows = classes->rows + span->first;
+        size_t place = tc_random_below(&random, span->count + 1);
+        rows[span->count++] = rows[place];
+        rows[place] = (uint32_t)row;
+    }
+}
+
+tc_status tc_classes_init(tc_classes *classes, const tc_space *space, const tc_labels *labels,
+                          uint64_t seed, tc_context *context)
+{
+    *classes = (tc_classes){.space = space, .labels = labels, .count = labels->class_count};
+    if (labels->count != space->count)
+        return tc_fail(context, TC_BAD_INPUT,
+                       "there are %zu labels for %zu rows of features; each row needs one label",
+                       labels->count, space->count);
+    if (space->kind == TC_SPACE_SPARSE)
+        return tc_fail(context, TC_BAD_INPUT,
+                       "an audit needs the features, or every distance: not a sparse list");
+    const tc_array *measured;
+    if (space->kind == TC_SPACE_POINTS)
+        TC_TRY(tc_measured_points(&measured, &classes->units, space, context));
+    classes->spans = tc_allocate(classes->count, sizeof *classes->spans, context);
+    classes->rows = tc_allocate(space->count, sizeof *classes->rows, context);
+    if (!classes->spans || !classes->rows)
+        return TC_NO_MEMORY;
+    deal_rows(classes, seed);
+    return TC_OK;
+}
+
+void tc_classes_clear(tc_classes *classes)
+{
+    free(classes->spans);
+    free(classes->rows);
+    tc_array_clear(&classes->units);
+    *classes = (tc_classes){0};
+}
+
+tc_status tc_classes_gather(tc_distances *distances, const tc_classes *classes,
+                            const uint32_t *rows, size_t count, tc_context *context)
+{
+    const tc_space *space = classes->space;
+    if (space->kind == TC_SPACE_POINTS) {
+        tc_array wanted = *tc_classes_points(classes);
+        wanted.rows = count;
+        return tc_lay_out_points(distances, &wanted, rows, space->metric, context);
+    }
+    tc_space part;
+    tc_status status = tc_subspace(&part, space, rows, count, context);
+    *distances = (tc_distances){
+        .count = count, .isa = context->isa, .lower = part.lower, .expanded = part.lower};
+    return status;
+}
+
+size_t tc_rows_at_once(size_t width)
+{
+    size_t rows = CACHED_NUMBERS / (width + 1) / TC_PANEL * TC_PANEL;
+    return rows < FEWEST_ROWS ? FEWEST_ROWS : rows > MOST_ROWS ? MOST_ROWS : rows;
+}

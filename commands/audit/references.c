@@ -1,0 +1,141 @@
+#include "commands/audit/references.h"
+
+#include <string.h>
+
+#include "core/runtime/memory.h"
+
+static tc_status match_classes(uint32_t *owners, const tc_labels *named, const tc_labels *labels,
+                               tc_context *context)
+{
+    uint32_t *same = tc_allocate(named->class_count, sizeof *same, context);
+    if (!same)
+        return TC_NO_MEMORY;
+    /* Both lists are in one order, so each search starts where the last one succeeded. */
+    for (size_t j = 0, start = 0; j < named->class_count; j++) {
+        size_t k = start;
+        while (k < labels->class_count && strcmp(labels->names[k], named->names[j]) != 0)
+            k++;
+        same[j] = k < labels->class_count ? (uint32_t)(start = k) : TC_NO_CLASS;
+    }
+    for (size_t row = 0; row < named->count; row++)
+        owners[row] = same[named->classes[row]];
+    free(same);
+    return TC_OK;
+}
+
+static tc_status check_coverage(const tc_reference *reference, const tc_labels *labels,
+                                bool one_each, tc_context *context)
+{
+    size_t *counts = tc_allocate(labels->class_count, sizeof *counts, context);
+    if (!counts)
+        return TC_NO_MEMORY;
+    for (size_t row = 0; row < reference->vectors.rows; row++)
+        if (reference->owners[row] != TC_NO_CLASS)
+            counts[reference->owners[row]]++;
+    tc_status status = TC_OK;
+    for (size_t k = 0; k < labels->class_count && status == TC_OK; k++)
+        if (counts[k] == 0 || (one_each && counts[k] > 1))
+            status = tc_fail(context, TC_BAD_INPUT, "has %s row for class '%.60s'",
+                             counts[k] ? "more than one" : "no", labels->names[k]);
+    free(counts);
+    return status;
+}
+
+static tc_status assign_rows(tc_reference *reference, const tc_labels *named,
+                             const tc_labels *labels, bool one_each, tc_context *context)
+{
+    size_t rows = reference->vectors.rows;
+    reference->owners = tc_allocate(rows, sizeof *reference->owners, context);
+    if (!reference->owners)
+        return TC_NO_MEMORY;
+    if (named->count > 0) {
+        TC_TRY(match_classes(reference->owners, named, labels, context));
+        return check_coverage(reference, labels, one_each, context);
+    }
+    if (rows != labels->class_count)
+        return tc_fail(context, TC_BAD_INPUT,
+                       "has %zu row%s for %zu classes; give one a class, in their order, or add a "
+                       "column named label",
+                       rows, rows == 1 ? "" : "s", labels->class_count);
+    for (size_t row = 0; row < rows; row++)
+        reference->owners[row] = (uint32_t)row;
+    return TC_OK;
+}
+
+/* A .npy vector is read as a column. */
+static tc_status read_vectors(tc_array *vectors, tc_labels *named, const char *path,
+                              size_t dimension, tc_context *context)
+{
+    TC_TRY(tc_read_array(vectors, named, path, &(tc_table_options){0}, context));
+    if (dimension > 1 && vectors->columns == 1 && named->count == 0)
+        *vectors = (tc_array){1, vectors->rows, vectors->values};
+    return TC_OK;
+}
+
+tc_status tc_read_anchors(tc_reference *anchors, const char *path, size_t dimension,
+                          const tc_labels *labels, tc_context *context)
+{
+    tc_labels named = {0};
+    TC_TRY(read_vectors(&anchors->vectors, &named, path, dimension, context));
+    tc_status status =
+        anchors->vectors.columns == dimension
+            ? assign_rows(anchors, &named, labels, false, context)
+            : tc_fail(context, TC_BAD_INPUT, "has %zu coordinates a row, but the features have %zu",
+                      anchors->vectors.columns, dimension);
+    if (status != TC_OK)
+        tc_locate_message(context, "%s", path);
+    tc_labels_clear(&named);
+    return status;
+}
+
+/* With `padded`, a first row of zeros goes before those of the table. */
+static tc_status split_weights(tc_reference *classifier, const tc_array *table,
+                               const tc_array *biases, size_t dimension, bool padded,
+                               tc_context *context)
+{
+    bool has_column = table->columns == dimension + 1 && !biases->values;
+    if (table->columns != dimension && !has_column)
+        return tc_fail(context, TC_BAD_INPUT,
+                       "is %zu by %zu, but needs a row for each class, of %zu weights%s%s",
+                       table->rows, table->columns, dimension,
+                       biases->values ? "" : " and perhaps a bias",
+                       table->rows == dimension ? "; transpose it" : "");
+    if (biases->values && biases->rows * biases->columns != table->rows)
+        return tc_fail(context, TC_BAD_INPUT, "has %zu rows of weights, but --bias has %zu numbers",
+                       table->rows, biases->rows * biases->columns);
+    TC_TRY(tc_array_init(&classifier->vectors, table->rows + padded, dimension, context));
+    classifier->biases = tc_allocate(table->rows + padded, sizeof(double), context);
+    if (!classifier->biases)
+        return TC_NO_MEMORY;
+    for (size_t row = 0; row < table->rows; row++) {
+        const double *from = tc_array_row(table, row);
+        memcpy(tc_array_row(&classifier->vectors, row + padded), from, dimension * sizeof *from);
+        if (has_column || biases->values)
+            classifier->biases[row + padded] = has_column ? from[dimension] : biases->values[row];
+    }
+    return TC_OK;
+}
+
+tc_status tc_read_classifier(tc_reference *classifier, const char *path, const char *bias_path,
+                             size_t dimension, const tc_labels *labels, tc_context *context)
+{
+    tc_array table = {0}, biases = {0};
+    tc_labels named = {0};
+    tc_status status = read_vectors(&table, &named, path, dimension, context);
+    if (status == TC_OK && bias_path)
+        status = tc_read_array(&biases, NULL, bias_path, &(tc_table_options){0}, context);
+    if (status == TC_OK) {
+        bool binary = table.rows == 1 && labels->class_count == 2 && named.count == 0;
+        status = split_weights(classifier, &table, &biases, dimension, binary, context);
+        if (status == TC_OK && classifier->vectors.rows < 2)
+            status = tc_fail(context, TC_BAD_INPUT, "has one row, but needs one for each class");
+        if (status == TC_OK)
+            status = assign_rows(classifier, &named, labels, true, context);
+        if (status != TC_OK)
+            tc_locate_message(context, "%s", path);
+    }
+    tc_array_clear(&table);
+    tc_array_clear(&biases);
+    tc_labels_clear(&named);
+    return status;
+}
