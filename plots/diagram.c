@@ -83,12 +83,12 @@ tc_series *tc_plot_diagram_points(tc_figure *figure, tc_diagram_frame frame,
                                   const tc_diagram *diagram, int dim, int style)
 {
     tc_series *series = tc_figure_add_series(figure, TC_SERIES_POINTS, style);
-    series->weight = tc_marker_weight(diagram->count);
     for (size_t i = 0; i < diagram->count; i++) {
         tc_point point = tc_diagram_place(frame, diagram->bars[i]);
         if (dim < 0 || diagram->bars[i].dim == dim)
             tc_figure_add_point(figure, point.x, point.y);
     }
+    series->weight = fmax(0.5, tc_marker_weight(series->count)); /* lone points matter most */
     return series;
 }
 
