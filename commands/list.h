@@ -14,6 +14,7 @@
     ROW(rips) \
     ROW(distance) \
     ROW(subsample) \
+    ROW(plan) \
     ROW(audit) \
     ROW(generate) \
     ROW(reproduce) \
