@@ -84,7 +84,7 @@ static tc_status run(tc_call *call)
                     .excludes = excludes,
                     .compute = compute,
                     .settings = &wanted,
-                    .long_rows = wanted.exact};
+                    .heavy = wanted.exact};
     for (size_t f = 0, count = 0; f < wanted.form_count; f++)
         for (size_t i = 0; i < (wanted.exact ? 3 : 2); i++)
             grid.results[count++] = columns[f][i];

@@ -22,10 +22,10 @@ static const char *const terminals[] = {
                     "set x2label offset 0,-0.3\nset key spacing 0.95",
     [TC_PLOT_PNG] = "pngcairo size 1380,930 font 'Times New Roman,10' fontscale 3 linewidth 2.8 "
                     "pointscale 3 dashlength 3\n"
-                    "set xlabel offset 0,0.3\nset x2label offset 0,-0.3\nset key spacing 1.2",
+                    "set xlabel offset 0,0.3\nset key spacing 1.2",
     [TC_PLOT_PDF] = "pdfcairo size 4.6in,3.1in font 'Times New Roman,10' fontscale 0.72 "
                     "linewidth 1.33 pointscale 0.72 dashlength 2.2\n"
-                    "set xlabel offset 0,0.3\nset x2label offset 0,-0.3\nset key spacing 1.2"};
+                    "set xlabel offset 0,0.3\nset key spacing 1.2"};
 
 /* Between single quotes gnuplot expands nothing: no backquotes, macros or escapes. */
 static void add_plain(tc_text *script, const char *text)

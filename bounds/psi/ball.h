@@ -6,7 +6,8 @@
 #include "bounds/psi/case.h"
 
 /* The three masses p, r = q - p and s = 1 - q. Each is positive or exactly 0, and has a relative
- * radius far below 1 / b. For a wide box, evaluate at its corners and use monotonicity. */
+ * radius far below 1 / b. Ψ itself is homogeneous, and does not need them to sum to 1. For a wide
+ * box, evaluate at its corners and use monotonicity. */
 typedef struct {
     arb_t p, r, s;
 } tc_shares;

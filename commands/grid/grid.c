@@ -45,10 +45,10 @@ static void plan_columns(tc_grid_plan *plan)
 static void plan_blocks(tc_grid_plan *plan, bool across)
 {
     const tc_combinations *grid = &plan->combinations;
-    size_t most = plan->grid->long_rows ? 8 : FLINT_MIN(2048, 32768 / (size_t)plan->digits);
+    size_t most = plan->grid->heavy ? 1 : FLINT_MIN(2048, 32768 / (size_t)plan->digits);
     size_t unit = across ? grid->parameters[grid->count - 1].count : 1;
     const tc_parameter *l = tc_parameter_named(grid, "l");
-    if (plan->grid->shares_l && l->stride * l->count <= 8192)
+    if (plan->grid->shares_l && !plan->grid->heavy && l->stride * l->count <= 8192)
         unit = l->stride * l->count;
     size_t cells = FLINT_MIN(grid->cells / 64 + 1, most);
     plan->block_cells = (cells + unit - 1) / unit * unit;
@@ -74,11 +74,12 @@ static tc_status make_plan(grid_run *run, tc_grid *grid)
     size_t across = SIZE_MAX;
     TC_TRY(tc_call_integer(&digits, call, "digits", 1, TC_MAX_DIGITS));
     TC_TRY(tc_call_choice(&across, call, "across", grid->parameters));
-    plan->digits = digits;
+    grid->digits = digits;
     TC_TRY(tc_combinations_read(&plan->combinations, call, grid->parameters, grid->bounds,
                                 across == SIZE_MAX ? NULL : grid->parameters[across]));
     if (grid->prepare)
-        TC_TRY(grid->prepare(grid, &plan->combinations, call->context));
+        TC_TRY(grid->prepare(grid, &plan->combinations, call));
+    plan->digits = grid->digits;
     plan_columns(plan);
     plan_blocks(plan, across != SIZE_MAX);
     if (across != SIZE_MAX)
@@ -135,6 +136,9 @@ static tc_status stream(grid_run *run)
     if (call->figure)
         tc_chart_draw(call->figure, &run->chart, &plan->combinations, plan->plotted,
                       plan->grid->label);
+    for (int i = 0; i < call->context->threads; i++)
+        if (*run->workers[i].shortfall)
+            return tc_fail(call->context, TC_UNDECIDED, "%s", run->workers[i].shortfall);
     return TC_OK;
 }
 

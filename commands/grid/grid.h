@@ -45,11 +45,12 @@ typedef struct tc_grid {
     const char *(*excludes)(const tc_case *at);
     tc_status (*compute)(tc_block *block, const void *settings, tc_context *context);
     const void *settings;
-    bool long_rows; /* a row may take megabytes, so blocks stay short */
-    bool shares_l;  /* cases that differ only in l share their work, so they share a block */
-    /* NULL, or a last look at the parameters, which may reword the results and the label. */
+    bool heavy;    /* a row may take seconds or megabytes, so each block has the fewest */
+    bool shares_l; /* cases that differ only in l share their work, so they share a block */
+    slong digits;  /* --digits, by the time that `prepare` is called */
+    /* NULL, or a last look at the parameters, which may change any field after `bounds`. */
     tc_status (*prepare)(struct tc_grid *grid, const tc_combinations *combinations,
-                         tc_context *context);
+                         const tc_call *call);
 } tc_grid;
 
 tc_status tc_run_grid(tc_call *call, tc_grid *grid);
@@ -60,6 +61,10 @@ tc_table *tc_block_start_row(tc_block *block, size_t index, double plotted);
 
 /* The same, and adds the enclosure, which is also what is drawn. */
 tc_table *tc_block_add_value(tc_block *block, size_t index, const tc_enclosure *value);
+
+/* Records that a row's enclosure is wider than asked, for the reason in the context's message. The
+ * grid goes on, and ends with TC_UNDECIDED. */
+void tc_block_fall_short(tc_block *block, const tc_context *context);
 
 /* Gives a case no row. The first reason is shown to the user, and must be a literal. */
 void tc_block_skip(tc_block *block, const char *reason);

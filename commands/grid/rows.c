@@ -177,6 +177,11 @@ tc_table *tc_block_add_value(tc_block *block, size_t index, const tc_enclosure *
     return table;
 }
 
+void tc_block_fall_short(tc_block *block, const tc_context *context)
+{
+    memcpy(block->rows->shortfall, context->message, TC_MESSAGE_BYTES);
+}
+
 void tc_block_skip(tc_block *block, const char *reason)
 {
     if (block->rows->skipped++ == 0)

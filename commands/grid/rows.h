@@ -29,6 +29,7 @@ struct tc_block_rows {
     tc_table table;
     size_t *row_cells; /* the cell of each row */
     size_t skipped;
+    char shortfall[TC_MESSAGE_BYTES];
     const char *first_exclusion, *first_skip;
 
     tc_slot *slots[TC_MAX_PARAMETERS];

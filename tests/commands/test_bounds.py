@@ -244,3 +244,34 @@ def test_numbers_lists_and_ranges_are_read_exactly():
     table = rows("mass --l 1 --b 1 --c 0 --p", ".5, 1/3,+1E-18,0.3:0.1:-0.1,0:1:0.4,1.5/3")
     wanted = ["0.5", "1/3", "1e-18", "0.3", "0.2", "0.1", "0", "0.4", "0.8", "0.5"]
     assert [row["p"] for row in table] == wanted
+
+
+def test_the_sharp_bound_for_two_draws_is_a_known_surd():
+    (row,) = rows("mass --p 0.5 --l 2 --b 2 --c 0.75 --bound sharp --digits 20")
+    lower, upper = ends(row, 20)
+    assert (4 * lower - 2) ** 2 < 2 < (4 * upper - 2) ** 2
+
+
+@pytest.mark.parametrize(
+    "p, c, steps, searched",
+    [("0.1", "0.9", 2, "0.43259"), ("0.1", "0.9", 3, "0.66550"), ("0.5", "0.1", 2, "0.54819")],
+)
+def test_the_sharp_bound_matches_a_numerical_search(p, c, steps, searched):
+    (row,) = rows(f"mass --p {p} --c {c} --l {steps} --b 16 --bound sharp")
+    lower, upper = ends(row, 4)
+    assert lower <= F(searched) <= upper and len(row["lower"]) == len(searched)
+
+
+def test_the_three_bounds_are_in_order():
+    words = "mass --p 0,0.001,0.1,0.6,1 --l 1:4 --b 1,2,16 --c 0,0.5,1 --bound paper,chained,sharp"
+    for row in rows(words, "--across", "bound"):
+        assert F(row["lower_paper"]) <= F(row["lower_chained"]) <= F(row["lower_sharp"])
+        assert row["l"] != "1" or row["lower_paper"] == row["lower_sharp"]
+
+
+def test_at_its_time_limit_the_sharp_bound_gives_what_it_has():
+    words = "mass --p 0.1 --l 3 --b 16 --c 0.9 --bound sharp"
+    (row,) = rows(words, "--time-limit", 0, code=3)
+    assert F("0.39") < F(row["lower"]) < F("0.6655") < F(row["upper"])
+    assert "limit" in refusal(words, "--digits", 21, code=3)
+    assert "limit" in refusal(words.replace("--l 3", "--l 5"), code=3)
