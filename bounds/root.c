@@ -98,16 +98,19 @@ tc_status tc_solve_odds(arb_t z, slong seed_bits, const tc_odds_equation *equati
                         tc_context *context)
 {
     newton state = {.equation = equation, .guard = (slong)FLINT_BIT_COUNT(equation->degree) + 8};
-    arb_ptr balls[] = {state.step, state.value, state.slope, state.level};
-    for (size_t i = 0; i < TC_COUNT(balls); i++)
-        arb_init(balls[i]);
+    arb_init(state.step);
+    arb_init(state.value);
+    arb_init(state.slope);
+    arb_init(state.level);
 
     tc_status status = seed_bits ? TC_OK : locate(&state, z, context);
     if (status == TC_OK)
         status = refine(&state, z, seed_bits ? seed_bits : ROUGH_BITS, bits, context);
 
-    for (size_t i = 0; i < TC_COUNT(balls); i++)
-        arb_clear(balls[i]);
+    arb_clear(state.step);
+    arb_clear(state.value);
+    arb_clear(state.slope);
+    arb_clear(state.level);
     return status;
 }
 

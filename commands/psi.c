@@ -19,8 +19,7 @@ static const tc_column columns[TC_VALUES_PER_CASE][3] = {
      {"dq_exact", TC_COLUMN_EXACT, .heading = "∂Ψ/∂q =", .latex = "\\partial_q \\Psi ="}}};
 
 typedef struct {
-    size_t form_count;
-    bool exact;
+    bool derivatives, exact;
 } request;
 
 static const char *excludes(const tc_case *at)
@@ -46,12 +45,13 @@ static tc_status add_exact(tc_table *table, tc_psi_form form, const tc_case *at,
 static tc_status compute(tc_block *block, const void *settings, tc_context *context)
 {
     const request *wanted = settings;
-    for (size_t f = 0; f < wanted->form_count; f++)
+    size_t form_count = wanted->derivatives ? TC_COUNT(forms) : 1;
+    for (size_t f = 0; f < form_count; f++)
         TC_TRY(tc_psi_batch(block->values + f * block->count, forms[f], block->cases, block->count,
                             block->digits, block->certifier, context));
     for (size_t i = 0; i < block->count; i++) {
         tc_table *table = tc_block_add_value(block, i, &block->values[i]);
-        for (size_t f = 0; f < wanted->form_count; f++) {
+        for (size_t f = 0; f < form_count; f++) {
             tc_enclosure *value = &block->values[f * block->count + i];
             if (forms[f] == TC_PSI_FALL)
                 tc_enclosure_negate(value);
@@ -77,15 +77,14 @@ static tc_status run(tc_call *call)
 {
     double c = NAN;
     TC_TRY(tc_call_real(&c, call, "c", 0, 1));
-    request wanted = {tc_call_has(call, "derivatives") ? TC_COUNT(forms) : 1,
-                      tc_call_has(call, "exact")};
+    request wanted = {tc_call_has(call, "derivatives"), tc_call_has(call, "exact")};
     tc_grid grid = {.parameters = (const char *const[]){"p", "q", "b", "l", NULL},
                     .label = "Ψ($p$, $q$; $b$, $l$)",
                     .excludes = excludes,
                     .compute = compute,
                     .settings = &wanted,
                     .heavy = wanted.exact};
-    for (size_t f = 0, count = 0; f < wanted.form_count; f++)
+    for (size_t f = 0, count = 0; f < (wanted.derivatives ? TC_COUNT(forms) : 1); f++)
         for (size_t i = 0; i < (wanted.exact ? 3 : 2); i++)
             grid.results[count++] = columns[f][i];
     TC_TRY(tc_run_grid(call, &grid));

@@ -7,15 +7,15 @@
 
 enum { CHAINS_AT_ONCE = 32, FIRST_SPARE_DIGITS = 6 };
 
-/* Raises a bound on G(l) by R(start, j). Most candidates lose, and one comparison shows it. */
+/* Raises a bound on G(l) by R(start, j). The candidate's q is the bound: most candidates lose, and
+ * one comparison shows it. */
 static tc_status offer(fmpq_t bound, const tc_case *candidate, tc_rounding side, slong digits,
                        tc_certifier *certifier, tc_context *context)
 {
     if (fmpq_cmp(bound, candidate->p) >= 0) {
-        tc_case at_bound = *candidate;
-        at_bound.q = bound;
+
         int sign;
-        tc_status status = tc_psi_compare(&sign, &at_bound, 40, context);
+        tc_status status = tc_psi_compare(&sign, candidate, 40, context);
         if (status == TC_CANCELLED || (status == TC_OK && sign <= 0))
             return status;
     }
@@ -33,7 +33,7 @@ static tc_status add_link(fmpq *links, ulong l, const tc_case *at, tc_rounding s
                           tc_certifier *certifier, tc_context *context)
 {
     for (ulong j = 1; j <= tc_psi_terms(at->b, l); j++)
-        TC_TRY(offer(links + l, &(tc_case){links + l - j, NULL, at->c, at->b, j}, side, digits,
+        TC_TRY(offer(links + l, &(tc_case){links + l - j, links + l, at->c, at->b, j}, side, digits,
                      certifier, context));
     return TC_OK;
 }

@@ -245,12 +245,12 @@ tc_status tc_search_splits(tc_search_outcome *outcome, tc_split *split, tc_shell
 {
     search state = {shells, budget, TC_NO_SPLIT_REACHES, *split, .context = context};
     corner corners[TC_MAX_SHELLS] = {0};
-    simplex whole = {0};
+    simplex whole = {{corners, corners + 1, corners + 2, corners + 3}};
     arb_init(state.scratch);
     for (ulong i = 0; i < shells->l; i++) {
         arb_init(corners[i].gain);
         corners[i].split.parts[i] = INT64_C(1) << TC_SPLIT_BITS;
-        whole.corners[i] = &corners[i];
+
         if (state.outcome == TC_NO_SPLIT_REACHES)
             visit(&state, &corners[i]);
     }

@@ -152,9 +152,10 @@ tc_status tc_sharp_mass(tc_enclosure *mass, const tc_case *at, slong digits, dou
         return TC_OK;
 
     bracket state = {at, digits, tc_seconds() + seconds, .context = context};
-    fmpq *numbers[] = {state.lower, state.upper, state.likely, state.trial};
-    for (size_t i = 0; i < TC_COUNT(numbers); i++)
-        fmpq_init(numbers[i]);
+    fmpq_init(state.lower);
+    fmpq_init(state.upper);
+    fmpq_init(state.likely);
+    fmpq_init(state.trial);
     tc_decimal_get_rational(state.lower, &mass->lower);
     fmpq_one(state.upper);
     tc_shells_init(&state.shells, at, working_precision(at, digits, state.trial));
@@ -164,7 +165,9 @@ tc_status tc_sharp_mass(tc_enclosure *mass, const tc_case *at, slong digits, dou
     tc_decimal_round_rational(&mass->lower, state.lower, digits + 1, TC_ROUND_DOWN);
     tc_decimal_round_rational(&mass->upper, state.upper, digits + 1, TC_ROUND_UP);
     tc_shells_clear(&state.shells);
-    for (size_t i = 0; i < TC_COUNT(numbers); i++)
-        fmpq_clear(numbers[i]);
+    fmpq_clear(state.lower);
+    fmpq_clear(state.upper);
+    fmpq_clear(state.likely);
+    fmpq_clear(state.trial);
     return status;
 }

@@ -118,7 +118,7 @@ def against_scipy() -> None:
 
 
 def mpmath_masses(mp: Any, cells: list[dict[str, str]]) -> list[Any]:
-    """The secant method, started from the root for the previous p, with a bracket to fall back on."""
+    """The secant method from the root for the previous p, with a bracket to fall back on."""
     b, level = 16, 1 - mp.mpf("0.9")
     coefficients = [math.comb(b, w) for w in range(b)]
 

@@ -54,7 +54,15 @@ def test_text_is_rounded_to_the_side_that_it_names(words, heading, column, digit
 def test_across_puts_each_value_in_its_own_column():
     words = "psi --p 0.1,0.5 --q 0.3,0.6 --b 4 --l 1:2"
     wide = rows(words, "--across", "q")
-    assert list(wide[0]) == "p b l lower_q=0.3 upper_q=0.3 lower_q=0.6 upper_q=0.6".split()
+    assert list(wide[0]) == [
+        "p",
+        "b",
+        "l",
+        "lower_q=0.3",
+        "upper_q=0.3",
+        "lower_q=0.6",
+        "upper_q=0.6",
+    ]
     found = {(row["p"], q, row["l"]): row[f"lower_q={q}"] for row in wide for q in ("0.3", "0.6")}
     assert found.pop(("0.5", "0.3", "1")) == found.pop(("0.5", "0.3", "2")) == ""
     assert found == {(row["p"], row["q"], row["l"]): row["lower"] for row in rows(words)}
