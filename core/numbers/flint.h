@@ -9,6 +9,13 @@
 #include <gmp.h>
 #include <mpfr.h>
 
+/* A rational starts with its numerator. Once that has been read, GCC 11 and later can take the
+ * rational's address for the numerator's, and warn that the denominator lies outside it. */
+#if !defined(__clang__) && __GNUC__ >= 11
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#pragma GCC diagnostic ignored "-Wstringop-overread"
+#endif
+
 #include <flint/flint.h>
 #include <flint/fmpq.h>
 #include <flint/fmpq_vec.h>
