@@ -11,6 +11,7 @@
     ROW(critical) \
     ROW(solve) \
     ROW(verify) \
+    ROW(prove) \
     ROW(rips) \
     ROW(distance) \
     ROW(subsample) \
