@@ -2,6 +2,7 @@
 # make report    certified tables and figures, in build/report/
 # make mpi       build/mpi/topocert, which spreads subsample trials over the ranks of mpirun
 # make test      every test; `make test-long` runs the property tests on millions of cases
+# make mutants   plant errors in a scratch copy, and show that each changes a verdict of `verify`
 # make lint      formatters and static analysis; `make format` rewrites the files
 # make sanitize  the tests again, under AddressSanitizer and UBSan
 # make bench     time against the peers; `make bench BENCH=bounds` runs one group
@@ -58,7 +59,7 @@ packages = $(if $(filter yes,$(INSTALL_PACKAGES)),@./install-packages.sh $(1))
 THEN = --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
 TEST_ENVIRONMENT = TOPOCERT=$(abspath $(BUILD)/topocert) TOPOCERT_DATA=$(abspath $(DATA))
 
-.PHONY: all mpi report test test-long sanitize lint format bench clean
+.PHONY: all mpi report test test-long mutants sanitize lint format bench clean
 .DELETE_ON_ERROR:
 
 all:
@@ -82,6 +83,10 @@ test-long:
 	$(call packages,test)
 	@$(MAKE) $(THEN) $(BUILD)/unit-tests
 	$(TEST_ENVIRONMENT) TOPOCERT_TEST_SCALE=200 $(BUILD)/unit-tests $(ONLY)
+
+mutants: all
+	$(call packages,test)
+	@$(PYTHON) -B tests/mutants/run.py $(ONLY)
 
 sanitize:
 	@TOPOCERT_SANITIZED=1 $(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize \

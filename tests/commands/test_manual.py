@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from program import PROGRAM, ROOT
 
-PAGES = ["README.md", "docs/bounds.md", "docs/command-line.md"]
+PAGES = ["README.md", "docs/bounds.md", "docs/command-line.md", "docs/verify.md"]
 
 
 @pytest.mark.parametrize("page", PAGES)
