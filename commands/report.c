@@ -24,6 +24,7 @@ static const part parts[] = {
      "solve l --p 0.02,0.05,0.1,0.25,0.5 --q 0.6,0.75,0.9,0.95 --b 16 --c 0.9 --across q"},
     {"bounds", false, "The paper's, the chained and the sharp bound",
      "mass --p 0.1,0.25,0.5 --l 1:4 --b 16 --c 0.9 --bound paper,chained,sharp --across bound"},
+    {"verdicts", false, "The verdict on each statement of the two papers", "verify"},
     {"psi-against-q", true, "Ψ falls in q, and meets the level 1 − c at R",
      "psi --p 0.1 --q 0.1:0.7:0.0025 --b 16 --l 1:4 --c 0.9"},
     {"psi-triangle", true, "Ψ over the triangle p ≤ q",
