@@ -70,5 +70,6 @@ double tc_random_normal(tc_random *random)
                                       .size = sizeof *random,
                                       .get = next_word,
                                       .get_double = next_uniform};
-    return gsl_ran_gaussian_ziggurat(&(gsl_rng){&type, random}, 1);
+    /* Not the ziggurat, which draws 24 bits a value, so that large samples repeat values. */
+    return gsl_ran_gaussian_ratio_method(&(gsl_rng){&type, random}, 1);
 }
