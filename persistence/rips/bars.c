@@ -149,8 +149,15 @@ tc_status tc_add_cocycle(tc_bar_list *list, const tc_filtration *filtration,
     for (size_t i = 0; i < count; i++, terms += packing->width) {
         tc_flag simplex;
         tc_unpack(&simplex, packing, terms);
-        memcpy(rows + i * (size + 1), simplex.vertices, size * sizeof *rows);
-        rows[i * (size + 1) + size] = tc_key_coefficient(packing, terms);
+        uint32_t *row = rows + i * (size + 1);
+        row[size] = tc_key_coefficient(packing, terms);
+        /* Each pair that the renumbering has swapped turns the orientation over. */
+        for (size_t k = 0; k < size; k++) {
+            row[k] = tc_filtration_name(filtration, simplex.vertices[k]);
+            for (size_t j = 0; j < k; j++)
+                if ((row[j] < row[k]) != (simplex.vertices[j] < simplex.vertices[k]))
+                    row[size] = list->options->modulus - row[size];
+        }
     }
     return set_cocycle(list, rows, count, context);
 }

@@ -15,13 +15,15 @@ enum { BATCHES = 24, BATCH_TASKS = 64, FEWEST_TASK_EDGES = 16, MOST_TASK_EDGES =
 typedef struct {
     tc_critical_search search;
     tc_reducer reducer;
+    char gap[64]; /* so that no two threads write to one cache line */
 } workspace;
 
 typedef struct {
     tc_bar_list *list;
     tc_graph graph;
-    const uint64_t *forest; /* the edges at which components die */
-    tc_key_table cleared;   /* the simplices at which classes of the dimension below die */
+    double last_birth;
+    uint64_t *forest;     /* the edges at which components die */
+    tc_key_table cleared; /* the simplices at which classes of the dimension below die */
     tc_coboundary matrix;
     workspace *workspaces; /* by thread */
     size_t threads;
@@ -100,11 +102,17 @@ static tc_status reduce_dimension(job *self, int dim, tc_context *context)
     matrix->pivots = (tc_key_table){.width = matrix->cofacets.width};
     matrix->finished.size = 0;
 
+    tc_rank end = filtration->count;
+    while (dim == 1 && end > 0 && filtration->edges[end - 1].length > self->last_birth)
+        end--;
+    self->task_edges = end / (BATCHES * BATCH_TASKS) + FEWEST_TASK_EDGES;
+    self->task_edges = self->task_edges < MOST_TASK_EDGES ? self->task_edges : MOST_TASK_EDGES;
+
     char task[32];
     (void)snprintf(task, sizeof task, "dimension %d", dim);
-    for (self->batch_end = filtration->count; self->batch_end > 0;
+    for (self->batch_end = end; self->batch_end > 0;
          self->batch_end -= BATCH_TASKS * self->task_edges) {
-        TC_TRY(tc_progress(context, task, 1 - (double)self->batch_end / filtration->count));
+        TC_TRY(tc_progress(context, task, 1 - (double)self->batch_end / end));
         TC_TRY(reduce_batch(self, context));
     }
     return tc_progress(context, task, 1);
@@ -113,18 +121,18 @@ static tc_status reduce_dimension(job *self, int dim, tc_context *context)
 static tc_status reduce_all(job *self, tc_context *context)
 {
     for (size_t thread = 0; thread < self->threads; thread++) {
-        /* With room to spare, so that no two threads write to one cache line. */
-        tc_neighbour *room = tc_allocate(self->graph.greatest_degree + 16, sizeof *room, context);
+        tc_neighbour *room = tc_allocate(self->graph.greatest_degree + 1, sizeof *room, context);
         if (!room)
             return TC_NO_MEMORY;
-        self->workspaces[thread] = (workspace){
-            {&self->graph, &self->matrix.terms, !self->matrix.use_apparent_pairs, .link = room},
-            {&self->matrix, .neighbours = room}};
+        self->workspaces[thread] =
+            (workspace){.search = {&self->graph, &self->matrix.terms,
+                                   !self->matrix.use_apparent_pairs, .link = room},
+                        .reducer = {&self->matrix, .neighbours = room}};
     }
     bool deeper = true;
     for (int dim = 1; dim <= self->list->options->dim && deeper; dim++) {
         TC_TRY(reduce_dimension(self, dim, context));
-        deeper = false;
+        deeper = dim == 1;
         for (size_t thread = 0; thread < self->threads; thread++) {
             deeper |= self->workspaces[thread].search.deeper;
             self->workspaces[thread].search.deeper = false;
@@ -143,6 +151,7 @@ static void job_clear(job *self)
     for (size_t task = 0; task < BATCH_TASKS; task++)
         free(self->started[task].words);
     free(self->resumed.words);
+    free(self->forest);
     free(self->workspaces);
     free(self->cleared.slots);
     free(self->matrix.pivots.slots);
@@ -150,31 +159,28 @@ static void job_clear(job *self)
     tc_graph_clear(&self->graph);
 }
 
-tc_status tc_add_cohomology(tc_bar_list *list, const tc_filtration *filtration, tc_context *context)
+tc_status tc_add_cohomology(tc_bar_list *list, tc_filtration *filtration, double last_birth,
+                            tc_context *context)
 {
     const tc_rips_options *options = list->options;
-    tc_rank task_edges = filtration->count / (BATCHES * BATCH_TASKS);
     job self = {.list = list,
+                .last_birth = last_birth,
                 .matrix = {.graph = &self.graph,
                            .modulus = options->modulus,
                            .use_apparent_pairs = !(options->disabled & TC_RIPS_APPARENT_PAIRS)},
-                .threads = (size_t)context->threads,
-                .task_edges = task_edges < FEWEST_TASK_EDGES ? FEWEST_TASK_EDGES
-                              : task_edges > MOST_TASK_EDGES ? MOST_TASK_EDGES
-                                                             : task_edges};
-    uint64_t *forest =
-        tc_allocate(tc_words_for((size_t)filtration->count), sizeof *forest, context);
-    self.forest = forest;
+                .threads = (size_t)context->threads};
+    self.forest = tc_allocate(tc_words_for((size_t)filtration->count), sizeof(uint64_t), context);
     self.workspaces = tc_allocate(self.threads, sizeof *self.workspaces, context);
-    tc_status status = forest && self.workspaces ? TC_OK : TC_NO_MEMORY;
+    tc_status status = self.forest && self.workspaces ? TC_OK : TC_NO_MEMORY;
     if (status == TC_OK)
-        status = tc_add_components(list, forest, filtration, context);
+        status = tc_add_components(list, self.forest, filtration, context);
+    if (status == TC_OK && options->dim > 1)
+        status = tc_filtration_renumber(filtration, context);
     if (status == TC_OK)
         status = tc_graph_init(&self.graph, filtration, !(options->disabled & TC_RIPS_DENSE_MATRIX),
                                context);
     if (status == TC_OK)
         status = reduce_all(&self, context);
     job_clear(&self);
-    free(forest);
     return status;
 }

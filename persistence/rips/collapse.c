@@ -4,7 +4,7 @@
 
 #include "persistence/rips/bits.h"
 
-enum { CHUNK_EDGES = 2048, LINE_WORDS = 8 };
+enum { CHUNK_EDGES = 64, REPORT_CHUNKS = 64, LINE_WORDS = 8 };
 
 /* Whole rows are used up to this many words, and beyond it if they take no more room than edges. */
 enum { SHORT_ROW_WORDS = 64 };
@@ -165,13 +165,16 @@ static tc_status prepare(tc_collapser *self, uint64_t **memory, bool allow_matri
 static tc_status sweep(tc_rank *untouched, tc_collapser *self, double patience, tc_context *context)
 {
     tc_rank count = self->filtration->count, end = count;
-    while (end > 0) {
+    /* The longest edges may be the hardest, so a sixteenth of all counts as dropped in advance. */
+    double credit = count / 16.0;
+    for (size_t chunk = 0; end > 0 && (double)self->steps <= patience * credit; chunk++) {
+        if (chunk % REPORT_CHUNKS == 0)
+            TC_TRY(tc_progress(context, "edge collapse", 1 - (double)end / count));
         tc_rank first = end > CHUNK_EDGES ? end - CHUNK_EDGES : 0;
-        TC_TRY(tc_progress(context, "edge collapse", 1 - (double)end / count));
+        size_t kept = self->kept.count;
         TC_TRY(TC_SELECT_KERNEL(tc_collapse_edges, context->isa)(self, first, end, context));
+        credit += end - first - (double)(self->kept.count - kept);
         end = first;
-        if ((double)self->steps > patience * ((double)(count - end) - (double)self->kept.count))
-            break;
     }
     *untouched = end;
     return tc_progress(context, "edge collapse", 1);
@@ -183,8 +186,8 @@ static tc_status replace_edges(tc_filtration *filtration, tc_rank untouched, tc_
     TC_TRY(tc_sort_edges(kept->edges, kept->count, context));
     size_t count = (size_t)untouched + kept->count;
     tc_filtration smaller = {filtration->vertices, (tc_rank)count,
-                             tc_allocate(count, sizeof(tc_edge), context),
-                             tc_allocate(count, sizeof(tc_edge), context)};
+                             .edges = tc_allocate(count, sizeof(tc_edge), context),
+                             .causes = tc_allocate(count, sizeof(tc_edge), context)};
     if (!smaller.edges || !smaller.causes) {
         tc_filtration_clear(&smaller);
         return TC_NO_MEMORY;
@@ -217,7 +220,9 @@ tc_status tc_collapse(tc_filtration *filtration, double patience, bool allow_mat
     free(self.slots);
     free(self.late);
     free(self.times.slots);
-    if (status == TC_OK)
+    /* A small gain is not worth a second list of edges. */
+    size_t remaining = (size_t)untouched + self.kept.count;
+    if (status == TC_OK && (double)remaining < 0.95 * filtration->count)
         status = replace_edges(filtration, untouched, &self.kept, context);
     tc_edge_list_clear(&self.kept);
     return status;

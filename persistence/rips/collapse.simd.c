@@ -3,6 +3,8 @@
 #include "core/runtime/simd_integers.h"
 #include "persistence/rips/bits.h"
 
+enum { LOOKAHEAD = 2 };
+
 typedef struct {
     uint64_t *now, *ever;
 } row;
@@ -246,11 +248,40 @@ TC_INLINE tc_status collapse_edge(tc_collapser *self, tc_rank rank, bool dense, 
     return tc_key_insert(&self->times, &(uint64_t){pair_key(u, v)}, (uint64_t)time + 1, context);
 }
 
+TC_INLINE void prefetch_row(const tc_collapser *self, uint32_t vertex)
+{
+    const char *start, *end;
+    if (self->matrix) {
+        start = (const char *)(self->matrix + 2 * self->stride * vertex);
+        end = start + 2 * self->stride * sizeof *self->matrix;
+    } else {
+        start = (const char *)(self->words + self->starts[vertex]);
+        end = (const char *)(self->words + self->starts[vertex + 1]);
+    }
+    for (; start < end; start += 64)
+        __builtin_prefetch(start);
+}
+
+/* Edges in the order of their lengths visit the rows at random. */
+TC_INLINE void prefetch_ends(const tc_collapser *self, const tc_edge *edge)
+{
+    const tc_edge *soon = edge - LOOKAHEAD, *later = soon - LOOKAHEAD;
+    prefetch_row(self, self->labels[soon->from]);
+    prefetch_row(self, self->labels[soon->to]);
+    if (!self->matrix) {
+        __builtin_prefetch(self->starts + self->labels[later->from]);
+        __builtin_prefetch(self->starts + self->labels[later->to]);
+    }
+}
+
 tc_status TC_KERNEL(tc_collapse_edges)(tc_collapser *self, tc_rank first, tc_rank end,
                                        tc_context *context)
 {
-    for (tc_rank rank = end - 1; rank >= first; rank--)
+    for (tc_rank rank = end - 1; rank >= first; rank--) {
+        if (rank >= 2 * LOOKAHEAD)
+            prefetch_ends(self, self->filtration->edges + rank);
         TC_TRY(self->matrix ? collapse_edge(self, rank, true, context)
                             : collapse_edge(self, rank, false, context));
+    }
     return TC_OK;
 }

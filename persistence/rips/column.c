@@ -50,9 +50,8 @@ static tc_status push_cofacets(tc_reducer *self, const uint64_t *term, tc_rank f
     tc_flag simplex;
     tc_unpack(&simplex, &matrix->terms, term);
     uint32_t coefficient = tc_key_coefficient(&matrix->terms, term);
-    size_t count =
-        tc_graph_cofacets(self->neighbours, matrix->graph, &simplex, from, self->horizon);
-    self->work += count + 1;
+    size_t count = tc_graph_cofacets(self->neighbours, matrix->graph, &simplex, from, self->horizon,
+                                     matrix->use_apparent_pairs);
     TC_TRY(tc_words_reserve(&self->heap, count * packing->width, context));
     for (size_t k = 0; k < count; k++) {
         uint64_t key[TC_KEY_WORDS];
@@ -153,6 +152,20 @@ static uint32_t apparent_facet(uint64_t *key, const tc_reducer *self)
     return oriented(1, &facet, vertex, matrix->modulus);
 }
 
+/* Whether the pivot is the last facet of another simplex. Its row then depends on earlier rows, in
+ * which the column is zero: it stands in the heap only because some of its terms were thinned out.
+ */
+static bool is_spurious(const tc_reducer *self)
+{
+    const tc_coboundary *matrix = self->matrix;
+    if (!self->horizon || !matrix->graph->matrix.entries)
+        return false;
+    tc_flag pivot;
+    tc_unpack(&pivot, &matrix->cofacets, self->pivot);
+    tc_neighbour first = tc_graph_first_cofacet(self->neighbours, matrix->graph, &pivot);
+    return first.rank == pivot.rank && first.vertex < pivot.vertices[pivot.size - 1];
+}
+
 static tc_status eliminate_pivots(tc_reducer *self, tc_context *context)
 {
     const tc_coboundary *matrix = self->matrix;
@@ -168,7 +181,7 @@ static tc_status eliminate_pivots(tc_reducer *self, tc_context *context)
             TC_TRY(add_terms(self, tc_column_term(matrix, other, 0), other->count,
                              product(needed, inverse, modulus), context));
             self->untidy = true;
-        } else {
+        } else if (!is_spurious(self)) {
             break;
         }
         while (!(self->pivot_coefficient =

@@ -46,7 +46,6 @@ typedef struct {
     tc_rank horizon; /* zero until the heap is needed */
     uint64_t pivot[TC_KEY_WORDS];
     uint32_t pivot_coefficient;
-    size_t work; /* cofacets listed so far */
 } tc_reducer;
 
 /* Reduce against the columns that are finished by now, and append the result to `columns`. The

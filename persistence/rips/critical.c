@@ -115,7 +115,7 @@ static tc_status search_link(tc_critical_search *self, tc_context *context)
     const tc_flag *edge = &self->simplex;
     self->link_size = graph->matrix.entries
                           ? graph->filtration->vertices
-                          : tc_graph_cofacets(self->link, graph, edge, 0, edge->rank + 1);
+                          : tc_graph_cofacets(self->link, graph, edge, 0, edge->rank + 1, false);
     if (self->link_size < (size_t)self->packing->size - 2)
         return TC_OK;
     size_t words = self->words = tc_words_for(self->link_size);
@@ -146,7 +146,6 @@ tc_status tc_find_critical(tc_critical_search *search, tc_rank rank, tc_context 
     search->found.size = 0;
     if (search->packing->size > 2)
         return search_link(search, context);
-    search->deeper = true;
     if (search->all || tc_graph_first_cofacet(search->link, search->graph, simplex).rank > rank)
         return emit(search, context);
     return TC_OK;

@@ -7,7 +7,7 @@ tc_status tc_filtration_init(tc_filtration *filtration, const tc_space *space, d
 {
     tc_edge_list list = {0};
     TC_TRY(tc_edges_within(&list, space, threshold, TC_NEVER - 1, context));
-    *filtration = (tc_filtration){space->count, (tc_rank)list.count, list.edges, NULL};
+    *filtration = (tc_filtration){space->count, (tc_rank)list.count, .edges = list.edges};
     return tc_sort_edges(list.edges, list.count, context);
 }
 
@@ -15,6 +15,7 @@ void tc_filtration_clear(tc_filtration *filtration)
 {
     free(filtration->edges);
     free(filtration->causes);
+    free(filtration->names);
     *filtration = (tc_filtration){0};
 }
 
@@ -31,4 +32,38 @@ tc_status tc_filtration_stop_at_cone(tc_filtration *filtration, tc_context *cont
     }
     free(degrees);
     return TC_OK;
+}
+
+/* An edge list sorts the vertices: `to` is one, and `length` the number that it is not joined to.
+ */
+static tc_status renumber(tc_filtration *filtration, tc_edge *order, tc_context *context)
+{
+    uint32_t vertices = (uint32_t)filtration->vertices;
+    tc_edge *edges = filtration->edges;
+    for (uint32_t vertex = 0; vertex < vertices; vertex++)
+        order[vertex] = (tc_edge){0, vertex, vertices};
+    for (tc_rank rank = 0; rank < filtration->count; rank++) {
+        order[edges[rank].from].length--;
+        order[edges[rank].to].length--;
+    }
+    TC_TRY(tc_sort_edges(order, vertices, context));
+    for (uint32_t number = 0; number < vertices; number++) {
+        filtration->names[number] = order[number].to;
+        order[order[number].to].from = number;
+    }
+    for (tc_rank rank = 0; rank < filtration->count; rank++)
+        edges[rank] = tc_edge_between(order[edges[rank].from].from, order[edges[rank].to].from,
+                                      edges[rank].length);
+    return TC_OK;
+}
+
+tc_status tc_filtration_renumber(tc_filtration *filtration, tc_context *context)
+{
+    tc_edge *order = tc_allocate(filtration->vertices, sizeof *order, context);
+    filtration->names = tc_allocate(filtration->vertices, sizeof *filtration->names, context);
+    tc_status status = TC_NO_MEMORY;
+    if (order && filtration->names)
+        status = renumber(filtration, order, context);
+    free(order);
+    return status;
 }

@@ -16,6 +16,7 @@ typedef struct {
     tc_rank count;
     tc_edge *edges;
     tc_edge *causes; /* after a collapse, the edge of the space with which each one arrives */
+    uint32_t *names; /* after renumbering, the point of the space that each vertex is */
 } tc_filtration;
 
 /* The edges of a space up to a threshold, in the order of tc_edge_precedes. */
@@ -27,9 +28,23 @@ void tc_filtration_clear(tc_filtration *filtration);
  * the complex is a cone. */
 tc_status tc_filtration_stop_at_cone(tc_filtration *filtration, tc_context *context);
 
+/* Gives the lowest numbers to the vertices with most neighbours. More simplices then lie in the
+ * star of the lowest vertex of their link, and so in apparent pairs. No collapse may follow. */
+tc_status tc_filtration_renumber(tc_filtration *filtration, tc_context *context);
+
+static inline uint32_t tc_filtration_name(const tc_filtration *filtration, uint32_t vertex)
+{
+    return filtration->names ? filtration->names[vertex] : vertex;
+}
+
+/* The edge of the space that arrives at a rank. */
 static inline tc_edge tc_filtration_cause(const tc_filtration *filtration, tc_rank rank)
 {
-    return (filtration->causes ? filtration->causes : filtration->edges)[rank];
+    if (filtration->causes)
+        return filtration->causes[rank];
+    tc_edge edge = filtration->edges[rank];
+    return tc_edge_between(tc_filtration_name(filtration, edge.from),
+                           tc_filtration_name(filtration, edge.to), edge.length);
 }
 
 /* Joins two components, given by their roots. `next` starts as the parents do, and leads round the

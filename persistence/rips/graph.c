@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "core/runtime/memory.h"
+#include "core/metric/distances.h"
+#include "core/runtime/parallel.h"
 #include "persistence/rips/bits.h"
 
 enum { LINE_BYTES = 64, LINE_RANKS = LINE_BYTES / sizeof(tc_rank) };
@@ -10,8 +11,24 @@ enum { LINE_BYTES = 64, LINE_RANKS = LINE_BYTES / sizeof(tc_rank) };
 /* Scanning a row costs about as much as merging lists that are this many times shorter. */
 enum { ROW_TO_LIST = 48 };
 
+enum { TASK_ROWS = 256, TASK_EDGES = 1 << 16, LOOKAHEAD = 12 };
+
+static tc_status empty_rows(size_t index, void *data, tc_context *worker)
+{
+    (void)worker;
+    const tc_rank_matrix *matrix = data;
+    tc_span rows = tc_nth_span(index, TASK_ROWS, matrix->vertices);
+    tc_rank *first = tc_rank_row(matrix, rows.first);
+    for (size_t i = 0; i < matrix->stride; i++)
+        first[i] = TC_NEVER;
+    for (size_t row = 1; row < rows.count; row++)
+        memcpy(first + row * matrix->stride, first, matrix->stride * sizeof *first);
+    return TC_OK;
+}
+
 tc_status tc_rank_matrix_init(tc_rank_matrix *matrix, size_t vertices, tc_context *context)
 {
+    matrix->vertices = vertices;
     matrix->words = tc_words_for(vertices);
     /* An odd number of cache lines, so that the rows' first lines share no cache set. */
     matrix->stride = 64 * matrix->words + LINE_RANKS;
@@ -19,11 +36,22 @@ tc_status tc_rank_matrix_init(tc_rank_matrix *matrix, size_t vertices, tc_contex
     if (!matrix->memory)
         return TC_NO_MEMORY;
     matrix->entries = (tc_rank *)((char *)matrix->memory + -(uintptr_t)matrix->memory % LINE_BYTES);
-    for (size_t i = 0; i < matrix->stride; i++)
-        matrix->entries[i] = TC_NEVER;
-    for (size_t vertex = 1; vertex < vertices; vertex++) {
-        memcpy(tc_rank_row(matrix, vertex), matrix->entries, matrix->stride * sizeof(tc_rank));
-        TC_TRY(tc_check_cancelled(context));
+    return tc_parallel_for(tc_span_count(TASK_ROWS, vertices), empty_rows, matrix, NULL, context);
+}
+
+static tc_status enter_edges(size_t index, void *data, tc_context *worker)
+{
+    (void)worker;
+    const tc_graph *graph = data;
+    const tc_edge *edges = graph->filtration->edges;
+    tc_rank_matrix matrix = graph->matrix;
+    tc_span span = tc_nth_span(index, TASK_EDGES, (size_t)graph->filtration->count);
+    for (size_t rank = span.first, end = rank + span.count; rank < end; rank++) {
+        tc_edge edge = edges[rank], ahead = edges[rank + LOOKAHEAD < end ? rank + LOOKAHEAD : rank];
+        __builtin_prefetch(tc_rank_row(&matrix, ahead.from) + ahead.to, 1);
+        __builtin_prefetch(tc_rank_row(&matrix, ahead.to) + ahead.from, 1);
+        tc_rank_row(&matrix, edge.from)[edge.to] = (tc_rank)rank;
+        tc_rank_row(&matrix, edge.to)[edge.from] = (tc_rank)rank;
     }
     return TC_OK;
 }
@@ -32,13 +60,8 @@ static tc_status fill_matrix(tc_graph *graph, tc_context *context)
 {
     const tc_filtration *filtration = graph->filtration;
     TC_TRY(tc_rank_matrix_init(&graph->matrix, filtration->vertices, context));
-    for (tc_rank rank = 0; rank < filtration->count; rank++) {
-        tc_edge edge = filtration->edges[rank];
-        tc_rank_row(&graph->matrix, edge.from)[edge.to] = rank;
-        tc_rank_row(&graph->matrix, edge.to)[edge.from] = rank;
-        if (rank % (1 << 20) == 0)
-            TC_TRY(tc_check_cancelled(context));
-    }
+    TC_TRY(tc_parallel_for(tc_span_count(TASK_EDGES, (size_t)filtration->count), enter_edges, graph,
+                           NULL, context));
     graph->greatest_degree = filtration->vertices;
     graph->kernels = TC_SELECT_KERNEL(tc_rank_scans, context->isa);
     return TC_OK;
@@ -122,10 +145,10 @@ static size_t intersect(tc_neighbour *found, const tc_neighbour *list, size_t co
 }
 
 size_t tc_graph_cofacets(tc_neighbour *found, const tc_graph *graph, const tc_flag *simplex,
-                         tc_rank from, tc_rank to)
+                         tc_rank from, tc_rank to, bool thin)
 {
     if (graph->matrix.entries)
-        return graph->kernels->cofacets(found, &graph->matrix, simplex, from, to);
+        return graph->kernels->cofacets(found, &graph->matrix, simplex, from, to, thin);
     const size_t *start = graph->starts + simplex->vertices[0];
     const tc_neighbour *list = graph->neighbours + start[0];
     size_t count = start[1] - start[0], kept = 0;
@@ -145,7 +168,7 @@ tc_neighbour tc_graph_first_cofacet(tc_neighbour *scratch, const tc_graph *graph
     if (graph->matrix.entries)
         return graph->kernels->first_cofacet(&graph->matrix, simplex);
     tc_neighbour first = {0, TC_NEVER};
-    size_t count = tc_graph_cofacets(scratch, graph, simplex, 0, TC_NEVER);
+    size_t count = tc_graph_cofacets(scratch, graph, simplex, 0, TC_NEVER, false);
     for (size_t k = 0; k < count; k++)
         if (scratch[k].rank < first.rank)
             first = scratch[k];

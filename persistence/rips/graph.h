@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     tc_rank *entries; /* aligned within `memory` */
     size_t words;     /* a row has 64 entries for each, and a bit set of vertices this many */
-    size_t stride;
+    size_t vertices, stride;
     void *memory;
 } tc_rank_matrix;
 
@@ -29,10 +29,12 @@ static inline tc_rank *tc_rank_row(const tc_rank_matrix *matrix, size_t vertex)
 typedef struct {
     /* As the two functions below. */
     size_t (*cofacets)(tc_neighbour *found, const tc_rank_matrix *matrix, const tc_flag *simplex,
-                       tc_rank from, tc_rank to);
+                       tc_rank from, tc_rank to, bool thin);
     tc_neighbour (*first_cofacet)(const tc_rank_matrix *matrix, const tc_flag *simplex);
     /* The set of the vertices that are joined to one before a rank. */
     void (*joined)(uint64_t *set, const tc_rank_matrix *matrix, size_t vertex, tc_rank before);
+    /* The greatest entry of a row, short of TC_NEVER. */
+    tc_rank (*farthest)(const tc_rank_matrix *matrix, size_t vertex);
     /* The greatest of `least` and the entries (vertex, v) short of TC_NEVER for which no w has
      * both (vertex, w) and (v, w) smaller. `scratch` has room for a row. */
     tc_rank (*last_empty_lune)(tc_rank *scratch, const tc_rank_matrix *matrix, uint32_t vertex,
@@ -56,9 +58,10 @@ tc_status tc_graph_init(tc_graph *graph, const tc_filtration *filtration, bool a
 void tc_graph_clear(tc_graph *graph);
 
 /* The vertices that extend a simplex to one of rank in [from, to), rising, each with that rank.
- * The simplex's own rank is below `to`, and `found` has room for greatest_degree + 1. */
+ * The simplex's own rank is below `to`, and `found` has room for greatest_degree + 1. With `thin`
+ * it may leave out any cofacet that a vertex below all of its own extends on arrival. */
 size_t tc_graph_cofacets(tc_neighbour *found, const tc_graph *graph, const tc_flag *simplex,
-                         tc_rank from, tc_rank to);
+                         tc_rank from, tc_rank to, bool thin);
 
 /* The lowest vertex among those of least rank; that is TC_NEVER if there is none. */
 tc_neighbour tc_graph_first_cofacet(tc_neighbour *scratch, const tc_graph *graph,

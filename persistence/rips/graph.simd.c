@@ -3,7 +3,7 @@
 #include "core/runtime/simd_integers.h"
 #include "persistence/rips/bits.h"
 
-enum { WORD_VECTORS = 64 / TC_INT_LANES };
+enum { WORD_VECTORS = 64 / TC_INT_LANES, APEXES = 8 };
 
 /* The ranks at which the 64 vertices of a word extend a simplex. */
 TC_INLINE void extension_ranks(tc_vi *ranks, const tc_rank_matrix *matrix, const tc_flag *simplex,
@@ -29,14 +29,53 @@ TC_INLINE uint64_t ranks_below(const tc_vi *ranks, tc_rank bound)
     return bits;
 }
 
-static size_t cofacets(tc_neighbour *found, const tc_rank_matrix *matrix, const tc_flag *simplex,
-                       tc_rank from, tc_rank to)
+/* The lowest vertices that extend a simplex before a rank, and lie below all of its own. */
+TC_INLINE size_t find_apexes(const tc_rank **rows, size_t *apexes, const tc_rank_matrix *matrix,
+                             const tc_flag *simplex, tc_rank before)
 {
+    uint32_t lowest = simplex->vertices[0];
+    for (int i = 1; i < simplex->size; i++)
+        lowest = simplex->vertices[i] < lowest ? simplex->vertices[i] : lowest;
     size_t count = 0;
+    for (size_t word = 0; 64 * word < lowest && count < APEXES; word++) {
+        tc_vi ranks[WORD_VECTORS];
+        extension_ranks(ranks, matrix, simplex, word);
+        for (uint64_t bits = ranks_below(ranks, before); bits && count < APEXES; bits &= bits - 1) {
+            size_t vertex = tc_lowest_bit(word, bits);
+            if (vertex > lowest)
+                break;
+            apexes[count] = vertex;
+            rows[count++] = tc_rank_row(matrix, vertex);
+        }
+    }
+    return count;
+}
+
+/* Those of the 64 cofacets of a word that an apex, given by its row, does not extend on arrival. */
+TC_INLINE uint64_t uncovered(const tc_vi *ranks, const tc_rank *row)
+{
+    uint64_t bits = 0;
+#pragma GCC unroll 16
+    for (int k = 0; k < WORD_VECTORS; k++)
+        bits |= (uint64_t)tc_vi_below(ranks[k], tc_vi_load(row + k * TC_INT_LANES))
+                << k * TC_INT_LANES;
+    return bits;
+}
+
+static size_t cofacets(tc_neighbour *found, const tc_rank_matrix *matrix, const tc_flag *simplex,
+                       tc_rank from, tc_rank to, bool thin)
+{
+    const tc_rank *apex_rows[APEXES];
+    size_t apexes[APEXES], count = 0;
+    tc_rank before = 1 + (from > simplex->rank ? from : simplex->rank);
+    size_t apex_count = thin ? find_apexes(apex_rows, apexes, matrix, simplex, before) : 0;
     for (size_t word = 0; word < matrix->words; word++) {
         tc_vi ranks[WORD_VECTORS];
         extension_ranks(ranks, matrix, simplex, word);
         uint64_t bits = ranks_below(ranks, to) & ~ranks_below(ranks, from);
+        for (size_t k = 0; k < apex_count && bits && apexes[k] < 64 * word + 64; k++)
+            bits &= uncovered(ranks, apex_rows[k] + 64 * word) |
+                    (apexes[k] < 64 * word ? 0 : tc_bit(apexes[k]) - 1);
         if (!bits)
             continue;
         tc_rank listed[64];
@@ -83,6 +122,17 @@ static void joined(uint64_t *set, const tc_rank_matrix *matrix, size_t vertex, t
     }
 }
 
+static tc_rank farthest(const tc_rank_matrix *matrix, size_t vertex)
+{
+    const tc_rank *row = tc_rank_row(matrix, vertex);
+    tc_vi negated = {0};
+    for (size_t at = 0; at < 64 * matrix->words; at += TC_INT_LANES) {
+        tc_vi ranks = tc_vi_load(row + at);
+        negated = tc_vi_min(negated, -ranks & (ranks != TC_NEVER));
+    }
+    return -tc_vi_least(negated);
+}
+
 /* Strikes from `open` the edges whose lune holds a witness, given by its row and its rank in
  * `open`. Returns the least rank that is left. */
 static tc_rank strike(tc_rank *open, size_t length, const tc_rank *witness, tc_rank rank)
@@ -121,5 +171,5 @@ static tc_rank last_empty_lune(tc_rank *scratch, const tc_rank_matrix *matrix, u
     return least;
 }
 
-const tc_matrix_kernels TC_KERNEL(tc_rank_scans) = {cofacets, first_cofacet, joined,
+const tc_matrix_kernels TC_KERNEL(tc_rank_scans) = {cofacets, first_cofacet, joined, farthest,
                                                     last_empty_lune};

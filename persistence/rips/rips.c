@@ -3,6 +3,7 @@
 #include "core/numbers/flint.h"
 #include "persistence/rips/cohomology.h"
 #include "persistence/rips/collapse.h"
+#include "persistence/rips/survey.h"
 #include "persistence/spanning/tree.h"
 
 #include <flint/ulong_extras.h>
@@ -29,27 +30,70 @@ static tc_status add_dimension_zero(tc_bar_list *list, const tc_space *space, tc
     tc_status status = tc_spanning_tree(&tree, space, context);
     while (tree.count && tree.edges[tree.count - 1].length > list->options->threshold)
         tree.count--;
-    tc_filtration filtration = {space->count, (tc_rank)tree.count, tree.edges, NULL};
+    tc_filtration filtration = {space->count, (tc_rank)tree.count, .edges = tree.edges};
     if (status == TC_OK)
         status = tc_add_components(list, NULL, &filtration, context);
     tc_edge_list_clear(&tree);
     return status;
 }
 
-static tc_status add_all_dimensions(tc_bar_list *list, const tc_space *space, tc_context *context)
+static bool uses(const tc_rips_options *options, unsigned optimisation)
+{
+    return !(options->disabled & optimisation);
+}
+
+/* The patience is a rough price, in steps of the collapse, of reducing what one edge brings. */
+static tc_status collapse(tc_filtration *filtration, const tc_rips_options *options,
+                          tc_context *context)
+{
+    double before;
+    do {
+        before = filtration->count;
+        double degree = 2 * before / (double)filtration->vertices;
+        double patience = 8 + pow(degree / 4, options->dim - 1) / 8;
+        TC_TRY(tc_collapse(filtration, patience, uses(options, TC_RIPS_DENSE_MATRIX), context));
+    } while (options->dim > 2 && filtration->count < 0.8 * before);
+    return TC_OK;
+}
+
+static tc_status add_bars_up_to(tc_bar_list *list, const tc_space *space, const tc_stages *stages,
+                                int stage, tc_context *context)
 {
     const tc_rips_options *options = list->options;
     tc_filtration filtration = {0};
-    tc_status status = tc_filtration_init(&filtration, space, options->threshold, context);
-    if (status == TC_OK && !(options->disabled & TC_RIPS_ENCLOSING_RADIUS))
+    tc_status status = tc_filtration_init(&filtration, space, stages->thresholds[stage], context);
+    if (status == TC_OK && uses(options, TC_RIPS_ENCLOSING_RADIUS))
         status = tc_filtration_stop_at_cone(&filtration, context);
-    if (status == TC_OK && !(options->disabled & TC_RIPS_COLLAPSE))
-        status =
-            tc_collapse(&filtration, 100, !(options->disabled & TC_RIPS_DENSE_MATRIX), context);
+    /* In dimension 1 a collapse pays only for long bars, such as outlive the first stage. */
+    bool collapses = uses(options, TC_RIPS_COLLAPSE) && (options->dim > 1 || stage > 0);
+    if (status == TC_OK && collapses)
+        status = collapse(&filtration, options, context);
     if (status == TC_OK)
-        status = tc_add_cohomology(list, &filtration, context);
+        status = tc_add_cohomology(list, &filtration, collapses ? INFINITY : stages->last_birth,
+                                   context);
     tc_filtration_clear(&filtration);
     return status;
+}
+
+static bool has_live_loop(const tc_bar_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->bars[i].bar.dim == 1 && list->bars[i].bar.death == INFINITY)
+            return true;
+    return false;
+}
+
+static tc_status add_all_dimensions(tc_bar_list *list, const tc_space *space, tc_context *context)
+{
+    const tc_rips_options *options = list->options;
+    tc_stages stages = {1, {options->threshold}, INFINITY};
+    if (options->dim == 1 && uses(options, TC_RIPS_EARLY_STOP))
+        TC_TRY(tc_survey(&stages, space, options->threshold, context));
+    for (int stage = 0; stage < stages.count && (stage == 0 || has_live_loop(list)); stage++) {
+        tc_bar_list_clear(list);
+        TC_TRY(add_bars_up_to(list, space, &stages, stage, context));
+    }
+    return TC_OK;
 }
 
 tc_status tc_rips(tc_rips_result *result, const tc_space *space, const tc_rips_options *options,
@@ -59,7 +103,7 @@ tc_status tc_rips(tc_rips_result *result, const tc_space *space, const tc_rips_o
     TC_TRY(check_options(options, context));
     tc_rips_options plan = *options;
     if (plan.keep_zero_length)
-        plan.disabled |= TC_RIPS_ENCLOSING_RADIUS | TC_RIPS_COLLAPSE | TC_RIPS_APPARENT_PAIRS;
+        plan.disabled |= TC_RIPS_ALL_OPTIMISATIONS & ~TC_RIPS_DENSE_MATRIX;
     if (plan.want_cocycles)
         plan.disabled |= TC_RIPS_COLLAPSE;
 

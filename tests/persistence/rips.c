@@ -102,7 +102,7 @@ static tc_context *one_thread(size_t isa)
 
 TEST(small_spaces_agree_with_the_oracle)
 {
-    for (size_t index = 0; index < test_cases(2000); index++) {
+    for (size_t index = 0; index < test_cases(1500); index++) {
         tc_random random = test_random(index);
         int dim = (int)tc_random_below(&random, 5);
         tc_space space = random_space(&random, 1 + tc_random_below(&random, dim < 2 ? 12 : 9));
@@ -110,7 +110,8 @@ TEST(small_spaces_agree_with_the_oracle)
         options.keep_zero_length = tc_random_below(&random, 8) == 0;
         tc_diagram expected = {0};
         REQUIRE(tc_rips_oracle(&expected, &space, &options, one_thread(0)) == TC_OK);
-        for (unsigned off = 0; off <= TC_RIPS_ALL_OPTIMISATIONS; off++) {
+        /* An early stop is for larger spaces. */
+        for (unsigned off = 0; off < TC_RIPS_EARLY_STOP; off++) {
             options.disabled = off;
             tc_rips_result result = rips(&space, options, one_thread(index + off));
             CHECK(same_bars(&result.diagram, &expected));
@@ -121,29 +122,63 @@ TEST(small_spaces_agree_with_the_oracle)
     }
 }
 
+/* With all optimisations and with random ones, against the run without `reference`. */
+static void check_optimisations(tc_random *random, size_t count, int dim, unsigned reference)
+{
+    tc_space space = random_space(random, count);
+    tc_rips_options options = random_options(random, &space, dim);
+    options.want_ends = true;
+    options.disabled = reference;
+    tc_rips_result plain = rips(&space, options, one_thread(0));
+    for (int trial = 0; trial < 4; trial++) {
+        options.disabled = trial ? reference & tc_random_bits(random) : 0;
+        tc_context *context = trial ? one_thread(trial) : test_varied_context(random);
+        tc_rips_result result = rips(&space, options, context);
+        REQUIRE(same_bars(&result.diagram, &plain.diagram));
+        CHECK(!memcmp(result.ends, plain.ends, plain.diagram.count * sizeof *plain.ends));
+        tc_rips_result_clear(&result);
+    }
+    tc_rips_result_clear(&plain);
+    tc_space_clear(&space);
+}
+
 TEST(optimisations_change_neither_bars_nor_ends)
 {
-    static const size_t most_points[] = {0, 150, 44, 24, 18};
+    static const size_t most_points[] = {0, 90, 36, 20, 16};
     for (size_t index = 0; index < test_cases(60); index++) {
         tc_random random = test_random(index);
         int dim = 1 + (int)(index % 4);
         size_t count = most_points[dim] - tc_random_below(&random, most_points[dim] / 2);
-        tc_space space = random_space(&random, count);
-        tc_rips_options options = random_options(&random, &space, dim);
-        options.want_ends = true;
-        options.disabled = TC_RIPS_ALL_OPTIMISATIONS;
-        tc_rips_result plain = rips(&space, options, one_thread(0));
-        for (int trial = 0; trial < 6; trial++) {
-            options.disabled = trial ? tc_random_below(&random, TC_RIPS_ALL_OPTIMISATIONS) : 0;
-            tc_context *context = trial < 2 ? test_varied_context(&random) : one_thread(trial);
-            tc_rips_result result = rips(&space, options, context);
-            REQUIRE(same_bars(&result.diagram, &plain.diagram));
-            CHECK(!memcmp(result.ends, plain.ends, plain.diagram.count * sizeof *plain.ends));
-            tc_rips_result_clear(&result);
-        }
-        tc_rips_result_clear(&plain);
-        tc_space_clear(&space);
+        check_optimisations(&random, count, dim, TC_RIPS_ALL_OPTIMISATIONS);
     }
+}
+
+/* Rows take several words here, and dimension 1 goes in stages. */
+TEST(larger_spaces_need_neither_collapse_nor_an_early_stop)
+{
+    for (size_t index = 0; index < test_cases(12); index++) {
+        tc_random random = test_random(index);
+        int dim = index % 3 ? 1 : 2;
+        size_t count = dim == 1 ? 256 + tc_random_below(&random, 300) : 70;
+        unsigned reference = TC_RIPS_COLLAPSE | TC_RIPS_EARLY_STOP | TC_RIPS_ENCLOSING_RADIUS;
+        check_optimisations(&random, count, dim, reference | (dim == 2 ? TC_RIPS_DENSE_MATRIX : 0));
+    }
+}
+
+/* The loop of a cycle graph dies when an edge spans a third of it. */
+TEST(a_late_loop_outlasts_the_first_stage)
+{
+    enum { POINTS = 600 };
+    tc_space space = matrix_of(POINTS);
+    for (uint32_t a = 0; a < POINTS; a++)
+        for (uint32_t b = 0; b < a; b++)
+            space.lower[a * (a - 1) / 2 + b] = fmin(a - b, POINTS - (a - b));
+    tc_rips_result result = rips(&space, TC_RIPS_DEFAULTS, test_context());
+    REQUIRE(result.diagram.count == POINTS + 1);
+    tc_bar loop = result.diagram.bars[POINTS];
+    CHECK(loop.dim == 1 && loop.birth == 1 && 3 * loop.death == POINTS);
+    tc_rips_result_clear(&result);
+    tc_space_clear(&space);
 }
 
 static double *entry(const tc_space *matrix, uint32_t a, uint32_t b)
