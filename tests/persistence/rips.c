@@ -55,7 +55,8 @@ static tc_space shuffled_sparse(tc_random *random, tc_space source)
 
 static tc_space random_space(tc_random *random, size_t count)
 {
-    uint64_t kind = tc_random_below(random, 3);
+    /* Large random matrices are too slow for a test. */
+    uint64_t kind = count > 100 ? 1 + tc_random_below(random, 2) : tc_random_below(random, 3);
     tc_space space = kind == 0   ? random_matrix(random, count)
                      : kind == 1 ? round_cloud(random, count)
                                  : test_cloud(random, count, 1 + tc_random_below(random, 6));
