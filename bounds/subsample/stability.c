@@ -42,7 +42,7 @@ static tc_status name_violation(const tc_distances *distances, size_t i, size_t 
     return tc_fail(context, TC_FALSE,
                    "the matrix is not a metric: points %zu and %zu are %g apart, but %g by way of "
                    "point %zu, counting from 0",
-                   j, i, tc_distance(distances, i, j), shortest, k);
+                   i, j, tc_distance(distances, i, j), shortest, k);
 }
 
 static tc_status check_tile(size_t index, void *data, tc_context *worker)

@@ -20,6 +20,7 @@ static const tc_column columns[] = {
      .latex = "P(d_B > \\varepsilon) \\le"}};
 
 enum { TABLE_STEPS = 25, PLOT_STEPS = 250 };
+enum { LEAST_PLOTTED_EVENTS = 10 }; /* a share of fewer is mostly noise */
 enum { SHARE, UPPER, LOWER, CURVES };
 
 static const double negligible_tail = 1e-4;
@@ -97,7 +98,9 @@ static tc_status add_row(tc_table *rows, const tc_study *study, const tc_summary
     tc_study_add_bound(rows, bounds[TC_HAUSDORFF].lower, TC_ROUND_DOWN);
     tc_study_add_bound(rows, bounds[TC_HAUSDORFF].upper, TC_ROUND_UP);
     tc_study_add_bound(rows, bounds[TC_BOTTLENECK].upper, TC_ROUND_UP);
-    self->plotted[k][SHARE] = (double)summary->beyond[study->shown][k] / (double)trials;
+    uint64_t events = summary->beyond[study->shown][k];
+    self->plotted[k][SHARE] =
+        study->exact || events >= LEAST_PLOTTED_EVENTS ? (double)events / (double)trials : 0;
     self->plotted[k][UPPER] = bounds[study->shown].upper;
     self->plotted[k][LOWER] = bounds[study->shown].lower;
     return tc_check_cancelled(study->call->context);
@@ -128,6 +131,9 @@ static void finish_figure(tc_figure *figure, const tc_study *study, const tails 
     }
     tc_study_describe(study, "P(", " > $ε$)");
     tc_set_label(figure->x.label, "$ε$");
+    double greatest = tc_rational_nearest(study->epsilons.greatest);
+    figure->x.least = 0;
+    figure->x.greatest = greatest > 0 ? greatest : 1;
     figure->y.logarithmic = true;
     figure->y.least = negligible_tail;
     figure->y.greatest = 1.3;
