@@ -3,13 +3,12 @@
 #include "core/metric/prim.h"
 #include "core/runtime/memory.h"
 #include "persistence/distance/diagrams.h"
-#include "persistence/distance/hausdorff.h"
 #include "persistence/rips/rips.h"
 #include "persistence/spanning/tree.h"
 
-/* Up to these, a k-d tree finds d_H sooner than all pairs do, and one run of Prim's algorithm finds
- * a spanning tree soonest. */
-enum { FEW_COORDINATES = 6, FEW_POINTS = 384, FEW_PAIRS_COORDINATES = 64 };
+/* Up to these, the table finds d_H sooner than the cover does, and one run of Prim's algorithm
+ * finds a spanning tree soonest. */
+enum { FEW_ROWS = 256, FEW_POINTS = 384, FEW_COORDINATES = 64 };
 
 static bool has_table(const tc_whole *whole)
 {
@@ -40,14 +39,14 @@ tc_status tc_whole_init(tc_whole *whole, const tc_space *space, const tc_trial_o
                                  : find_diagram(&whole->diagram, space, options->dim, context));
     if (!options->hausdorff)
         return TC_OK;
-    if (space->kind == TC_SPACE_POINTS && space->points.columns <= FEW_COORDINATES)
-        return tc_kd_tree_init(&whole->index, space, context);
+    if (space->kind == TC_SPACE_POINTS && space->points.columns <= TC_MOST_COVER_COORDINATES)
+        return tc_cover_init(&whole->cover, space, context);
     return has_table(whole) ? TC_OK : tc_bulk_init(&whole->bulk, space, context);
 }
 
 void tc_whole_clear(tc_whole *whole)
 {
-    tc_kd_tree_clear(&whole->index);
+    tc_cover_clear(&whole->cover);
     tc_bulk_clear(&whole->bulk);
     tc_edge_list_clear(&whole->tree);
     tc_diagram_clear(&whole->diagram);
@@ -81,16 +80,12 @@ static tc_status hausdorff_by_table(double *distance, const tc_levels *levels,
     return TC_OK;
 }
 
-static tc_status hausdorff_by_index(double *distance, const tc_kd_tree *index, const tc_space *part,
-                                    tc_context *context)
+static tc_status hausdorff_by_cover(double *distance, const tc_cover *cover, const tc_space *part,
+                                    tc_measure_room *room, tc_context *context)
 {
-    tc_kd_tree part_index;
-    TC_TRY(tc_kd_tree_init(&part_index, part, context));
-    tc_farthest_point farthest = {0};
-    tc_status status = tc_directed_hausdorff(&farthest, index, &part_index, context);
-    *distance = farthest.distance;
-    tc_kd_tree_clear(&part_index);
-    return status;
+    TC_TRY(tc_reserve(&room->points, &room->point_capacity, cover->tree.node_count,
+                      sizeof *room->points, context));
+    return tc_cover_hausdorff(distance, cover, part, room->points, context);
 }
 
 static tc_status span_part(tc_measure_room *room, const tc_space *part, tc_context *context)
@@ -98,7 +93,7 @@ static tc_status span_part(tc_measure_room *room, const tc_space *part, tc_conte
     size_t m = part->count;
     tc_edge_list *tree = &room->tree;
     tree->count = 0;
-    if (m > FEW_POINTS || part->points.columns > FEW_PAIRS_COORDINATES)
+    if (m > FEW_POINTS || part->points.columns > FEW_COORDINATES)
         return tc_spanning_tree(tree, part, context);
 
     TC_TRY(tc_reserve(&room->square, &room->square_capacity, m * m, sizeof(double), context));
@@ -151,19 +146,20 @@ tc_status tc_measure_subset(tc_trial *trial, const tc_whole *whole, const uint32
 {
     const tc_trial_options *options = &whole->options;
     *trial = (tc_trial){NAN, NAN};
-    bool by_index = whole->index.nodes && !has_table(whole);
-    if (options->hausdorff && !by_index)
+    bool by_cover = whole->cover.spreads && (!has_table(whole) || m > FEW_ROWS);
+    if (options->hausdorff && !by_cover)
         TC_TRY(
             has_table(whole)
                 ? hausdorff_by_table(&trial->hausdorff, options->levels, subset, m, room, context)
                 : tc_covering_radius(&trial->hausdorff, &whole->bulk, subset, m, context));
-    if (!by_index && !options->bottleneck)
+    if (!by_cover && !options->bottleneck)
         return TC_OK;
 
     tc_space part;
     TC_TRY(tc_subspace(&part, whole->space, subset, m, context));
     tc_status status =
-        by_index ? hausdorff_by_index(&trial->hausdorff, &whole->index, &part, context) : TC_OK;
+        by_cover ? hausdorff_by_cover(&trial->hausdorff, &whole->cover, &part, room, context)
+                 : TC_OK;
     if (status == TC_OK && options->bottleneck)
         status = find_bottleneck(&trial->bottleneck, whole, &part, room, context);
     tc_space_clear(&part);

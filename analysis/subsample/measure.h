@@ -2,16 +2,16 @@
 #ifndef TC_ANALYSIS_SUBSAMPLE_MEASURE_H
 #define TC_ANALYSIS_SUBSAMPLE_MEASURE_H
 
+#include "analysis/subsample/cover.h"
 #include "analysis/subsample/trials.h"
 #include "core/diagram.h"
 #include "core/metric/bulk/bulk.h"
-#include "core/metric/kdtree.h"
 
 /* What is known of the whole space. Threads may share one. */
 typedef struct {
     const tc_space *space;
     tc_trial_options options;
-    tc_kd_tree index; /* d_H uses this, or the table of levels, or else the next */
+    tc_cover cover; /* d_H uses this, or the table of levels, or else the next */
     tc_bulk bulk;
     tc_edge_list tree;  /* for d_B in dimension 0 */
     tc_diagram diagram; /* and above it */

@@ -2,15 +2,14 @@
 
 #include <math.h>
 
+#include "bounds/subsample/coarse.h"
 #include "bounds/subsample/miss.h"
 #include "core/runtime/memory.h"
 #include "core/runtime/parallel.h"
 
 enum { MOST_SIZES = 256, MOST_WEIGHTS = 1 << 24 };
 
-/* Without a table, a parent's row is computed afresh. In high dimension that costs much and gains
- * little, so there balls have no parents and rows come in bands. */
-enum { MOST_COORDINATES_FOR_PARENTS = 24, BAND = 96, FEW_ROWS = 8 };
+enum { TASK_ROWS = 8 };
 
 /* How many points a ball, and its union with its parent, gain at a level. */
 typedef struct {
@@ -27,8 +26,8 @@ typedef struct {
     const tc_census *census;
     const tc_net *net;
     size_t centres;
-    bool in_bands;
-    uint64_t *weights; /* [k * size_count + size] */
+    tc_coarse_balls coarse; /* in place of rows */
+    uint64_t *weights;      /* [k * size_count + size] */
     workspace *workspaces;
 } survey;
 
@@ -60,7 +59,7 @@ static tc_status open_census(tc_census *census, tc_context *context)
     if (!census->sums || !census->smallest || !census->pairs)
         return TC_NO_MEMORY;
     for (size_t level = 0; level < TC_LEVEL_COUNT; level++)
-        census->smallest[level] = (uint32_t)census->levels->distances.count;
+        census->smallest[level] = (uint32_t)census->levels->space->count;
     return TC_OK;
 }
 
@@ -102,60 +101,82 @@ static inline void grow(growth *ball, size_t level, workspace *own, const uint64
     }
 }
 
+/* Uses up the gains, which are all at level 0 or from `first` to `last`. */
+static void grow_ball(workspace *own, const survey *self, size_t first, size_t last)
+{
+    growth ball = {0};
+    grow(&ball, 0, own, self->weights);
+    for (size_t level = first; level <= last; level++)
+        if (own->gains[level].ball | own->gains[level].joint)
+            grow(&ball, level, own, self->weights);
+    own->part.first = first < own->part.first ? first : own->part.first;
+    own->part.last = last > own->part.last ? last : own->part.last;
+}
+
 /* A ball without a parent takes the whole space for one. */
 static void count_ball(workspace *own, const survey *self, const tc_level *row,
                        const tc_level *parent)
 {
     const tc_levels *levels = self->census->levels;
-    size_t n = levels->distances.count;
+    size_t n = levels->space->count;
     gain *gains = own->gains;
     tc_level_range range = tc_levels_kernels(levels)->range(row, n);
-    size_t first = (size_t)range.least, last = (size_t)range.greatest;
+    size_t first = (size_t)range.least;
     if (parent) {
         size_t least = (size_t)tc_levels_kernels(levels)->range(parent, n).least;
         first = least < first ? least : first;
+#pragma GCC unroll 4
         for (size_t j = 0; j < n; j++) {
-            gains[row[j]].ball++;
-            gains[row[j] < parent[j] ? row[j] : parent[j]].joint++;
+            tc_level level = row[j];
+            gains[level].ball++;
+            gains[level < parent[j] ? level : parent[j]].joint++;
         }
     } else {
         gains[0].joint = (uint32_t)n;
         for (size_t j = 0; j < n; j++)
             gains[row[j]].ball++;
     }
-
-    growth ball = {0};
-    grow(&ball, 0, own, self->weights);
-    for (size_t level = first; level <= last; level++)
-        if (gains[level].ball | gains[level].joint)
-            grow(&ball, level, own, self->weights);
-    own->part.first = first < own->part.first ? first : own->part.first;
-    own->part.last = last > own->part.last ? last : own->part.last;
+    grow_ball(own, self, first, (size_t)range.greatest);
 }
 
-/* The rows of some points: from the table, or else computed from row `slot` of the workspace on. */
-static const tc_level *fetch_rows(workspace *own, tc_span points, size_t slot)
+/* In high dimension a parent would gain little. */
+static void count_coarse_ball(workspace *own, const survey *self, size_t point)
+{
+    const tc_coarse_balls *coarse = &self->coarse;
+    const uint32_t *sizes = coarse->sizes + point * coarse->count;
+    size_t first = TC_INFINITE_LEVEL, last = 0;
+    own->gains[0] = (gain){sizes[0], (uint32_t)self->centres};
+    for (size_t k = 1; k < coarse->count; k++)
+        if (sizes[k] > sizes[k - 1]) {
+            last = (size_t)coarse->levels[k];
+            first = last < first ? last : first;
+            own->gains[last].ball = sizes[k] - sizes[k - 1];
+        }
+    grow_ball(own, self, first, last);
+}
+
+/* From the table, or else computed in that slot of the workspace. */
+static const tc_level *fetch_row(workspace *own, size_t point, size_t slot)
 {
     const tc_levels *levels = own->part.levels;
     if (levels->table)
-        return levels->table + points.first * levels->stride;
-    tc_level *rows = own->rows + slot * levels->stride;
-    own->part.diameter =
-        fmax(own->part.diameter, tc_fill_levels(rows, levels, points, levels->distances.count));
-    return rows;
+        return levels->table + point * levels->stride;
+    tc_level *row = own->rows + slot * levels->stride;
+    double longest = tc_fill_levels(row, levels, (tc_span){point, 1}, levels->space->count);
+    own->part.diameter = fmax(own->part.diameter, longest);
+    return row;
 }
 
 static void count_with_parent(workspace *own, const survey *self, size_t index)
 {
-    const tc_level *row =
-        fetch_rows(own, (tc_span){self->net ? self->net->centres[index] : index, 1}, 0);
+    const tc_level *row = fetch_row(own, self->net ? self->net->centres[index] : index, 0);
     if (index == 0) {
         count_ball(own, self, row, NULL);
         return;
     }
     size_t parent = self->net ? self->net->parents[index]
                               : tc_levels_kernels(own->part.levels)->nearest(row, index);
-    count_ball(own, self, row, fetch_rows(own, (tc_span){parent, 1}, 1));
+    count_ball(own, self, row, fetch_row(own, parent, 1));
 }
 
 static tc_status prepare(workspace *own, const survey *self, tc_context *context)
@@ -165,14 +186,8 @@ static tc_status prepare(workspace *own, const survey *self, tc_context *context
     own->part = *self->census;
     TC_TRY(open_census(&own->part, context));
     own->gains = tc_allocate(TC_LEVEL_COUNT, sizeof *own->gains, context);
-    own->rows = tc_allocate((self->in_bands ? BAND : 2) * own->part.levels->stride,
-                            sizeof *own->rows, context);
+    own->rows = tc_allocate(2 * own->part.levels->stride, sizeof *own->rows, context);
     return own->gains && own->rows ? TC_OK : TC_NO_MEMORY;
-}
-
-static size_t task_rows(const survey *self)
-{
-    return self->in_bands ? BAND : FEW_ROWS;
 }
 
 static tc_status count_balls(size_t index, void *data, tc_context *worker)
@@ -180,13 +195,9 @@ static tc_status count_balls(size_t index, void *data, tc_context *worker)
     const survey *self = data;
     workspace *own = &self->workspaces[worker->worker];
     TC_TRY(prepare(own, self, worker));
-    tc_span span = tc_nth_span(index, task_rows(self), self->centres);
-    const tc_level *band = self->in_bands ? fetch_rows(own, span, 0) : NULL;
-    for (size_t r = 0; r < span.count; r++)
-        if (band)
-            count_ball(own, self, band + r * own->part.levels->stride, NULL);
-        else
-            count_with_parent(own, self, span.first + r);
+    tc_span span = tc_nth_span(index, TASK_ROWS, self->centres);
+    for (size_t k = span.first; k < span.first + span.count; k++)
+        (self->coarse.count ? count_coarse_ball : count_with_parent)(own, self, k);
     return TC_OK;
 }
 
@@ -222,10 +233,15 @@ static void accumulate(tc_census *census)
 
 static tc_status survey_balls(tc_census *census, survey *self, tc_context *context)
 {
-    size_t n = census->levels->distances.count, count = census->size_count;
+    size_t n = census->levels->space->count, count = census->size_count;
     for (size_t s = 0; s < count; s++)
         fill_weights(self->weights + s, count, n, census->sizes[s], census->unit);
-    TC_TRY(tc_parallel_for(tc_span_count(task_rows(self), self->centres), count_balls, self,
+    if (!census->levels->has_rows) {
+        TC_TRY(tc_coarse_balls_init(&self->coarse, census->levels, context));
+        census->diameter = self->coarse.diameter;
+        census->fine_from = self->coarse.fine_from;
+    }
+    TC_TRY(tc_parallel_for(tc_span_count(TASK_ROWS, self->centres), count_balls, self,
                            "certified bounds", context));
     TC_TRY(open_census(census, context));
     for (int thread = 0; thread < context->threads; thread++)
@@ -238,15 +254,13 @@ static tc_status survey_balls(tc_census *census, survey *self, tc_context *conte
 tc_status tc_take_census(tc_census *census, const tc_levels *levels, const tc_net *net,
                          const size_t *sizes, size_t size_count, tc_context *context)
 {
-    size_t n = levels->distances.count;
+    size_t n = levels->space->count;
     /* With this unit, n weights of about 1 fit a word. */
     *census = (tc_census){levels, sizes, size_count, .unit = ldexp(1, ilogb((double)n) - 61),
                           .diameter = levels->diameter};
     survey self = {.census = census,
                    .net = net,
                    .centres = net ? net->count : n,
-                   .in_bands = !net && !levels->table &&
-                               levels->distances.dimension > MOST_COORDINATES_FOR_PARENTS,
                    .weights = tc_allocate((n + 1) * size_count, sizeof(uint64_t), context),
                    .workspaces = tc_allocate((size_t)context->threads, sizeof(workspace), context)};
     tc_status status =
@@ -256,6 +270,7 @@ tc_status tc_take_census(tc_census *census, const tc_levels *levels, const tc_ne
         free(self.workspaces[thread].gains);
         free(self.workspaces[thread].rows);
     }
+    tc_coarse_balls_clear(&self.coarse);
     free(self.workspaces);
     free(self.weights);
     return status;

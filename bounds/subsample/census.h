@@ -21,14 +21,15 @@ typedef struct {
     /* Below `first` all is as at level 0, and past `last` as at `last`, up to the infinite level.
      */
     size_t first, last;
-    double diameter; /* the greatest finite distance from a centre */
+    size_t fine_from; /* without rows, a ball between two levels of coarse.h is counted too small */
+    double diameter;  /* the greatest finite distance from a centre */
 } tc_census;
 
 /* How many sizes one census of n points takes. */
 size_t tc_census_capacity(size_t n);
 
-/* Of the balls about the centres of a net or, if that is NULL, about all points. Borrows the levels
- * and the sizes, which are from 1 to n. Clear it after a failure too. */
+/* Of the balls about the centres of a net or, if that is NULL, about all points. A net needs rows.
+ * Borrows the levels and the sizes, which are from 1 to n. Clear it after a failure too. */
 tc_status tc_take_census(tc_census *census, const tc_levels *levels, const tc_net *net,
                          const size_t *sizes, size_t size_count, tc_context *context);
 void tc_census_clear(tc_census *census);

@@ -10,7 +10,12 @@ enum { BAND = 32, TILE_COLUMNS = 128 };
 
 /* A cloud gets a table of up to 32 MB, or 256 MB where its distances are dear. A matrix always gets
  * one, which is half its size. */
-enum { FEW_POINTS = 4096, MOST_POINTS = 11520, FEW_COORDINATES = 6 };
+enum {
+    FEW_POINTS = 4096,
+    MOST_POINTS = 11520,
+    FEW_COORDINATES = 6,
+    MOST_COORDINATES_FOR_ROWS = 24
+};
 
 /* No radius but 0 is below this, so that sums over the grid never underflow. */
 static const double least_radius = 0x1p-900, greatest_radius = 1e307;
@@ -113,9 +118,14 @@ tc_status tc_levels_init(tc_levels *levels, const tc_space *space, double reach,
                        greatest_radius);
     size_t n = space->count;
     int64_t base = step_of(fmax(reach, least_radius)) - (TC_INFINITE_LEVEL - 1);
-    *levels = (tc_levels){.base = base > step_of(least_radius) ? base : step_of(least_radius),
+    *levels = (tc_levels){.space = space,
+                          .isa = context->isa,
+                          .has_rows = tc_levels_have_table(space) ||
+                                      space->points.columns <= MOST_COORDINATES_FOR_ROWS,
+                          .base = base > step_of(least_radius) ? base : step_of(least_radius),
                           .stride = tc_span_count(TC_LEVEL_STRIP, n) * TC_LEVEL_STRIP};
-    tc_status status = tc_distances_init(&levels->distances, space, context);
+    tc_status status =
+        levels->has_rows ? tc_distances_init(&levels->distances, space, context) : TC_OK;
     if (status == TC_OK && tc_levels_have_table(space))
         status = tabulate(levels, context);
     if (status != TC_OK)

@@ -19,6 +19,10 @@ typedef int16_t tc_level;
 
 /* Starts as {0}; threads may share one. */
 typedef struct {
+    const tc_space *space;
+    tc_isa isa;
+    /* A large cloud of high dimension has no rows of levels, and `distances` is left as {0}. */
+    bool has_rows;
     tc_distances distances;
     int64_t base;    /* the radius of a level has the bits (base + level) << TC_LEVEL_SHIFT */
     size_t stride;   /* of a row */
@@ -28,7 +32,7 @@ typedef struct {
 
 bool tc_levels_have_table(const tc_space *space);
 
-/* No finite distance is greater than `reach`. Borrows a matrix. */
+/* No finite distance is greater than `reach`. Borrows the space. */
 tc_status tc_levels_init(tc_levels *levels, const tc_space *space, double reach,
                          tc_context *context);
 void tc_levels_clear(tc_levels *levels);
@@ -60,7 +64,7 @@ TC_DECLARE_KERNEL(const tc_level_kernels, tc_level_kernel);
 
 static inline const tc_level_kernels *tc_levels_kernels(const tc_levels *levels)
 {
-    return TC_SELECT_KERNEL(tc_level_kernel, levels->distances.isa);
+    return TC_SELECT_KERNEL(tc_level_kernel, levels->isa);
 }
 
 #endif

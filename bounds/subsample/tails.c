@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "bounds/subsample/coarse.h"
 #include "core/runtime/memory.h"
 
 enum { MOST_POINTS_FOR_ALL_PAIRS = 1 << 16, MOST_COORDINATES_FOR_NET = 6, NET_SIZE = 4096 };
@@ -43,7 +44,7 @@ void tc_tail_bounds_clear(tc_tail_bounds *bounds)
 static void fill_tails(tc_tail_bounds *bounds, size_t column)
 {
     const tc_census *census = &bounds->census;
-    size_t n = bounds->levels->distances.count;
+    size_t n = bounds->levels->space->count;
     tc_miss miss = {n, bounds->m, 0, 1};
     double upper = 1;
     for (size_t level = 0; level <= census->last; level = level ? level + 1 : census->first) {
@@ -58,7 +59,7 @@ static void fill_tails(tc_tail_bounds *bounds, size_t column)
 tc_status tc_tail_bounds_select(tc_tail_bounds *bounds, size_t index, tc_context *context)
 {
     tc_census *census = &bounds->census;
-    size_t capacity = tc_census_capacity(bounds->levels->distances.count);
+    size_t capacity = tc_census_capacity(bounds->levels->space->count);
     tc_span batch = tc_nth_span(index / capacity, capacity, bounds->size_count);
     if (census->sizes != bounds->sizes + batch.first) {
         tc_census_clear(census);
@@ -75,18 +76,27 @@ tc_status tc_tail_bounds_select(tc_tail_bounds *bounds, size_t index, tc_context
     return TC_OK;
 }
 
-static tc_bracket tail_at_level(const tc_tail_bounds *bounds, size_t level)
+static tc_bracket counted_tail(const tc_tail_bounds *bounds, size_t level)
 {
     const tc_census *census = &bounds->census;
     return level >= census->last ? (tc_bracket){0, 0}
                                  : bounds->tails[level < census->first ? 0 : level];
 }
 
+static tc_bracket tail_at_level(const tc_tail_bounds *bounds, size_t level)
+{
+    tc_bracket tail = counted_tail(bounds, level);
+    if (!bounds->levels->has_rows && level < TC_INFINITE_LEVEL)
+        tail.lower =
+            counted_tail(bounds, tc_coarse_level_above(bounds->census.fine_from, level)).lower;
+    return tail;
+}
+
 /* How much farther from a subsample than its nearest centre a point can be. */
 static double net_offset(const tc_tail_bounds *bounds)
 {
     const tc_net *net = &bounds->net;
-    bool matters = net->count > 0 && bounds->m < bounds->levels->distances.count;
+    bool matters = net->count > 0 && bounds->m < bounds->levels->space->count;
     return matters ? (net->radius + bounds->stability->slack) * (1 + margin) : 0;
 }
 
@@ -133,7 +143,7 @@ double tc_bottleneck_tail(const tc_tail_bounds *bounds, double epsilon)
 {
     if (!bounds->stability->is_metric)
         return NAN;
-    if (bounds->m == bounds->levels->distances.count)
+    if (bounds->m == bounds->levels->space->count)
         return 0;
     double radius = tc_stable_radius(bounds->stability, epsilon);
     return radius < 0 ? 1 : tc_hausdorff_tail(bounds, radius).upper;
@@ -143,7 +153,7 @@ double tc_bottleneck_mean(const tc_tail_bounds *bounds)
 {
     if (!bounds->stability->is_metric)
         return NAN;
-    if (bounds->m == bounds->levels->distances.count)
+    if (bounds->m == bounds->levels->space->count)
         return 0;
     return tc_stable_bottleneck(bounds->stability, tc_hausdorff_mean(bounds).upper);
 }
@@ -152,7 +162,7 @@ double tc_bottleneck_mean(const tc_tail_bounds *bounds)
 static double paper_integral(const tc_tail_bounds *bounds, double power)
 {
     const tc_census *census = &bounds->census;
-    uint64_t n = bounds->levels->distances.count, pairs = n * (n - 1);
+    uint64_t n = bounds->levels->space->count, pairs = n * (n - 1);
     uint64_t beyond = n * n - census->pairs[0];
     double sum = 0, from = 0;
     for (size_t level = census->first; level <= census->last; level++) {
@@ -168,7 +178,7 @@ static double paper_integral(const tc_tail_bounds *bounds, double power)
 
 tc_paper_bounds tc_paper_bounds_of(const tc_tail_bounds *bounds)
 {
-    double n = (double)bounds->levels->distances.count, m = (double)bounds->m;
+    double n = (double)bounds->levels->space->count, m = (double)bounds->m;
     if (bounds->net.count > 0)
         return (tc_paper_bounds){NAN, NAN, NAN};
     if (!bounds->stability->is_finite)

@@ -107,17 +107,17 @@ TEST(enumeration_measures_every_subset_once)
 
 TEST(trials_on_larger_clouds_follow_the_definitions)
 {
-    static const size_t dimensions[] = {1, 3, 9, 70};
+    static const size_t dimensions[] = {1, 2, 6, 9, 70};
     uint32_t deck[MOST_POINTS], subset[MOST_POINTS];
     for (uint32_t i = 0; i < MOST_POINTS; i++)
         deck[i] = i;
-    for (size_t index = 0; index < test_cases(40); index++) {
+    for (size_t index = 0; index < test_cases(100); index++) {
         tc_random random = test_random(index);
         tc_context *context = test_varied_context(&random);
         int dim = index % 5 == 4;
         size_t n = 20 + tc_random_below(&random, dim ? 60 : MOST_POINTS - 20);
         size_t m = 1 + tc_random_below(&random, index % 7 ? 20 : n);
-        tc_space space = test_cloud(&random, n, dimensions[index / 2 % 4]);
+        tc_space space = test_cloud(&random, n, dimensions[tc_random_below(&random, 5)]);
         engine self;
         open_engine(&self, &space, dim, index % 2, context);
         record kept = {0};

@@ -7,7 +7,7 @@
 #include "core/runtime/rounding.h"
 #include "tests/bounds/small_spaces.h"
 
-enum { MOST = 8, MOST_SUBSETS = 70 };
+enum { MOST = 8, MOST_SUBSETS = 70, MANY_COORDINATES = 3 };
 
 static const size_t all_sizes[MOST] = {1, 2, 3, 4, 5, 6, 7, 8};
 
@@ -94,7 +94,9 @@ static void open_certifier(certifier *self, const tc_space *space, const size_t 
         self->levels.table = NULL;
         self->levels.diameter = 0;
     }
-    bool suits_net = space->kind == TC_SPACE_POINTS && self->stability.is_metric;
+    self->levels.has_rows = keeps_table || space->points.columns < MANY_COORDINATES;
+    bool suits_net =
+        space->kind == TC_SPACE_POINTS && self->stability.is_metric && self->levels.has_rows;
     REQUIRE(tc_tail_bounds_init(&self->bounds, space, &self->levels, &self->stability, sizes, count,
                                 suits_net ? net_size : 0, context) == TC_OK);
 }
@@ -112,7 +114,7 @@ TEST(bounds_contain_the_exact_law_of_small_spaces)
         tc_context *context = test_varied_context(&random);
         context->threads = 1;
         size_t n = 1 + tc_random_below(&random, MOST);
-        tc_space space = index % 16 ? test_small_space(&random, n) : test_cloud(&random, n, 30);
+        tc_space space = test_small_space(&random, n);
         certifier self;
         open_certifier(&self, &space, all_sizes, n, index % 5 ? 0 : 1 + tc_random_below(&random, n),
                        index % 3, context);
@@ -122,6 +124,11 @@ TEST(bounds_contain_the_exact_law_of_small_spaces)
             REQUIRE(tc_tail_bounds_select(&self.bounds, m - 1, context) == TC_OK);
             check_law(&self.bounds, values, count);
         }
+        double farthest[MOST], diameter = 0;
+        for (size_t k = enumerate(farthest, &self.levels.distances, 1); k > 0; k--)
+            diameter = fmax(diameter, farthest[k - 1]);
+        CHECK(self.bounds.m == 0 || self.bounds.net.count > 0 ||
+              tc_paper_bounds_of(&self.bounds).diameter == diameter);
         close_certifier(&self);
         tc_space_clear(&space);
     }

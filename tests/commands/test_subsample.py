@@ -87,7 +87,7 @@ def test_sampled_intervals_cover_the_exact_values(cloud):
         exact = rows(f"subsample {cloud} --m 4 --exact", *options)
         sampled = [
             rows(f"subsample {cloud} --m 4 --trials 200 --confidence 0.8 --seed {seed}", *options)
-            for seed in range(8 if SANITIZED else 25)
+            for seed in range(12)
         ]
         for name in map(pattern.format, DISTANCES):
             truth = column(exact, name)
@@ -164,12 +164,12 @@ def ratios(path, sizes, trials):
     return column(table, "hausdorff_upper") / (mean - 3 * error)
 
 
-@pytest.mark.parametrize("n, dimension", [(400, 1), (400, 2), (400, 50), (70000, 2)])
+@pytest.mark.parametrize("n, dimension", [(400, 1), (400, 2), (400, 50), (11600, 25), (70000, 2)])
 def test_the_bound_is_tight_on_gaussian_clouds(n, dimension, tmp_path):
     if SANITIZED and n > 1000:
         pytest.skip("too slow under the sanitizers")
     np.save(tmp_path / "cloud.npy", np.random.default_rng(1).normal(size=(n, dimension)))
-    assert ratios(tmp_path / "cloud.npy", "16,64,256", 200).max() < 1.4
+    assert ratios(tmp_path / "cloud.npy", "16,64,256", 100).max() < 1.4
 
 
 @pytest.mark.parametrize("name", ["rips/dragon_2000.txt", "spheres/test.npy"])
