@@ -1,14 +1,12 @@
 #include "analysis/subsample/measure.h"
 
-#include "core/metric/prim.h"
 #include "core/runtime/memory.h"
 #include "persistence/distance/diagrams.h"
 #include "persistence/rips/rips.h"
 #include "persistence/spanning/tree.h"
 
-/* Up to these, the table finds d_H sooner than the cover does, and one run of Prim's algorithm
- * finds a spanning tree soonest. */
-enum { FEW_ROWS = 256, FEW_POINTS = 384, FEW_COORDINATES = 64 };
+/* Up to this many points, the table finds d_H sooner than the cover does. */
+enum { FEW_ROWS = 256 };
 
 static bool has_table(const tc_whole *whole)
 {
@@ -55,8 +53,7 @@ void tc_whole_clear(tc_whole *whole)
 void tc_measure_room_clear(tc_measure_room *room)
 {
     free(room->points);
-    free(room->square);
-    tc_edge_list_clear(&room->tree);
+    tc_deaths_room_clear(&room->deaths);
     *room = (tc_measure_room){0};
 }
 
@@ -88,50 +85,13 @@ static tc_status hausdorff_by_cover(double *distance, const tc_cover *cover, con
     return tc_cover_hausdorff(distance, cover, part, room->points, context);
 }
 
-static tc_status span_part(tc_measure_room *room, const tc_space *part, tc_context *context)
-{
-    size_t m = part->count;
-    tc_edge_list *tree = &room->tree;
-    tree->count = 0;
-    if (m > FEW_POINTS || part->points.columns > FEW_COORDINATES)
-        return tc_spanning_tree(tree, part, context);
-
-    TC_TRY(tc_reserve(&room->square, &room->square_capacity, m * m, sizeof(double), context));
-    TC_TRY(tc_reserve(&tree->edges, &tree->capacity, m, sizeof *tree->edges, context));
-    tc_distances distances;
-    TC_TRY(tc_distances_init(&distances, part, context));
-    tc_distances_block(room->square, m, &distances, (tc_span){0, m}, &distances, (tc_span){0, m});
-    tc_distances_clear(&distances);
-    tree->count = tc_small_spanning_tree(tree->edges, room->square, m, m, context->isa);
-    return tc_sort_edges(tree->edges, tree->count, context);
-}
-
-/* All bars are born at 0, so it is best to pair the deaths in falling order. Past the part's last
- * death, only the first bar left over matters. */
-static double bottleneck_of_trees(const tc_edge_list *whole, const tc_edge_list *part)
-{
-    double greatest = 0;
-    for (size_t k = 1; k <= part->count + 1; k++) {
-        double x = k <= whole->count ? whole->edges[whole->count - k].length : 0;
-        double y = k <= part->count ? part->edges[part->count - k].length : 0;
-        double apart = fabs(x - y), to_diagonal = (x > y ? x : y) / 2;
-        double cost = apart < to_diagonal ? apart : to_diagonal;
-        greatest = cost > greatest ? cost : greatest;
-    }
-    return greatest;
-}
-
 static tc_status find_bottleneck(double *distance, const tc_whole *whole, const tc_space *part,
                                  tc_measure_room *room, tc_context *context)
 {
     int dim = whole->options.dim;
-    if (dim == 0) {
-        TC_TRY(span_part(room, part, context));
-        bool same_components =
-            whole->space->count - whole->tree.count == part->count - room->tree.count;
-        *distance = same_components ? bottleneck_of_trees(&whole->tree, &room->tree) : INFINITY;
-        return TC_OK;
-    }
+    if (dim == 0)
+        return tc_bottleneck_of_part(distance, &whole->tree, whole->space->count, part,
+                                     &room->deaths, context);
     tc_diagram diagram = {0};
     tc_status status = find_diagram(&diagram, part, dim, context);
     if (status == TC_OK)
@@ -154,6 +114,10 @@ tc_status tc_measure_subset(tc_trial *trial, const tc_whole *whole, const uint32
                 : tc_covering_radius(&trial->hausdorff, &whole->bulk, subset, m, context));
     if (!by_cover && !options->bottleneck)
         return TC_OK;
+    if (!by_cover && options->dim == 0 && has_table(whole) &&
+        tc_table_suits_bottleneck(options->levels, m))
+        return tc_bottleneck_by_table(&trial->bottleneck, &whole->tree, options->levels, subset, m,
+                                      &room->deaths, context);
 
     tc_space part;
     TC_TRY(tc_subspace(&part, whole->space, subset, m, context));

@@ -3,6 +3,7 @@
 #define TC_ANALYSIS_SUBSAMPLE_MEASURE_H
 
 #include "analysis/subsample/cover.h"
+#include "analysis/subsample/deaths.h"
 #include "analysis/subsample/trials.h"
 #include "core/diagram.h"
 #include "core/metric/bulk/bulk.h"
@@ -25,9 +26,8 @@ void tc_whole_clear(tc_whole *whole);
 /* One thread's room. Starts as {0}. */
 typedef struct {
     uint32_t *points;
-    double *square;
-    size_t point_capacity, square_capacity;
-    tc_edge_list tree;
+    size_t point_capacity;
+    tc_deaths_room deaths;
 } tc_measure_room;
 
 void tc_measure_room_clear(tc_measure_room *room);

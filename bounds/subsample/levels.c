@@ -27,16 +27,6 @@ static int64_t step_of(double distance)
     return ((bits - 1) >> TC_LEVEL_SHIFT) + 1;
 }
 
-double tc_level_radius(const tc_levels *levels, size_t level)
-{
-    if (level == 0 || level == TC_INFINITE_LEVEL)
-        return level ? INFINITY : 0;
-    int64_t bits = (levels->base + (int64_t)level) << TC_LEVEL_SHIFT;
-    double radius;
-    memcpy(&radius, &bits, sizeof radius);
-    return radius;
-}
-
 size_t tc_level_of(const tc_levels *levels, double distance)
 {
     tc_level level;

@@ -6,6 +6,9 @@
 #ifndef TC_BOUNDS_SUBSAMPLE_LEVELS_H
 #define TC_BOUNDS_SUBSAMPLE_LEVELS_H
 
+#include <math.h>
+#include <string.h>
+
 #include "core/metric/distances.h"
 
 enum {
@@ -37,7 +40,16 @@ tc_status tc_levels_init(tc_levels *levels, const tc_space *space, double reach,
                          tc_context *context);
 void tc_levels_clear(tc_levels *levels);
 
-double tc_level_radius(const tc_levels *levels, size_t level);
+static inline double tc_level_radius(const tc_levels *levels, size_t level)
+{
+    if (level == 0 || level == TC_INFINITE_LEVEL)
+        return level ? INFINITY : 0;
+    int64_t bits = (levels->base + (int64_t)level) << TC_LEVEL_SHIFT;
+    double radius;
+    memcpy(&radius, &bits, sizeof radius);
+    return radius;
+}
+
 size_t tc_level_of(const tc_levels *levels, double distance);
 
 /* Computes block[r * stride + c] for the point rows.first + r and the points c below `columns`.

@@ -80,7 +80,7 @@ TEST(enumeration_measures_every_subset_once)
         tc_context *context = test_varied_context(&random);
         size_t n = 1 + tc_random_below(&random, 7), m = 1 + tc_random_below(&random, n);
         int dim = index % 3 == 0;
-        tc_space space = test_small_space(&random, n);
+        tc_space space = index % 4 == 1 ? test_cloud(&random, n, 50) : test_small_space(&random, n);
         engine self;
         open_engine(&self, &space, dim, index % 2, context);
         record kept = {0};
