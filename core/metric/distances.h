@@ -22,6 +22,7 @@
 
 /* Larger coordinates are refused, so that no distance overflows. */
 #define TC_MAX_COORDINATE 1e300
+tc_status tc_check_coordinates(const tc_array *points, tc_context *context);
 
 enum { TC_PANEL = 8 };
 

@@ -69,6 +69,18 @@ static tc_status normalise(tc_array *units, const tc_array *points, tc_context *
     return TC_OK;
 }
 
+tc_status tc_check_coordinates(const tc_array *points, tc_context *context)
+{
+    size_t dimension = points->columns;
+    for (size_t k = 0; k < points->rows * dimension; k++)
+        if (fabs(points->values[k]) > TC_MAX_COORDINATE)
+            return tc_fail(context, TC_LIMIT,
+                           "point %zu of %zu has a coordinate beyond the limit of %g; rescale "
+                           "the data",
+                           k / dimension + 1, points->rows, TC_MAX_COORDINATE);
+    return TC_OK;
+}
+
 tc_status tc_measured_points(const tc_array **points, tc_array *scratch, const tc_space *space,
                              tc_context *context)
 {
@@ -77,14 +89,7 @@ tc_status tc_measured_points(const tc_array **points, tc_array *scratch, const t
     *points = directions ? scratch : &space->points;
     if (directions)
         return normalise(scratch, &space->points, context);
-    size_t dimension = space->points.columns;
-    for (size_t k = 0; k < space->count * dimension; k++)
-        if (fabs(space->points.values[k]) > TC_MAX_COORDINATE)
-            return tc_fail(context, TC_LIMIT,
-                           "point %zu of %zu has a coordinate beyond the limit of %g; rescale "
-                           "the data",
-                           k / dimension + 1, space->count, TC_MAX_COORDINATE);
-    return TC_OK;
+    return tc_check_coordinates(&space->points, context);
 }
 
 tc_status tc_lay_out_points(tc_distances *distances, const tc_array *points, const uint32_t *order,
@@ -103,10 +108,7 @@ tc_status tc_lay_out_points(tc_distances *distances, const tc_array *points, con
         return tc_fail(context, TC_NO_MEMORY, "out of memory for %zu points", count);
     for (size_t i = 0; i < padded; i++) {
         size_t source = i < count ? i : count - 1;
-        const double *from = tc_array_row(points, order ? order[source] : source);
-        double *to = tc_panel_point(distances, i);
-        for (size_t k = 0; k < dimension; k++)
-            to[k * TC_PANEL] = from[k];
+        tc_place_point(distances, i, tc_array_row(points, order ? order[source] : source));
     }
     return TC_OK;
 }

@@ -22,6 +22,13 @@ static inline double *tc_panel_point(const tc_distances *distances, size_t point
     return distances->panels + (point - point % TC_PANEL) * distances->dimension + point % TC_PANEL;
 }
 
+static inline void tc_place_point(const tc_distances *distances, size_t point, const double *from)
+{
+    double *to = tc_panel_point(distances, point);
+    for (size_t k = 0; k < distances->dimension; k++)
+        to[k * TC_PANEL] = from[k];
+}
+
 /* Lays out points[order[0]], points[order[1]], ...; `order` may be NULL. The last panel is filled
  * up with the last point. */
 tc_status tc_lay_out_points(tc_distances *distances, const tc_array *points, const uint32_t *order,

@@ -2,14 +2,8 @@
 #ifndef TC_PERSISTENCE_DISTANCE_HAUSDORFF_H
 #define TC_PERSISTENCE_DISTANCE_HAUSDORFF_H
 
+#include "core/metric/bulk/bulk.h"
 #include "core/metric/kdtree.h"
-
-/* The point of one cloud that is farthest from the other, and its nearest point there. Among equals
- * each has the lowest index. */
-typedef struct {
-    uint32_t farthest, nearest;
-    double distance;
-} tc_farthest_point;
 
 /* The trees have one metric and dimension. The Hausdorff distance is the greater of the results in
  * the two directions. */

@@ -2,10 +2,15 @@
 
 #include <math.h>
 
+#include "core/metric/bulk/bulk.h"
 #include "core/metric/components.h"
 #include "core/runtime/parallel.h"
 
 enum { TASK_PANELS = 256, SAMPLED_PANELS = 16 };
+
+/* Where a tree takes about as long as all pairs do, without and with their filter. */
+enum { LEAST_POINTS = 192, POINTS_A_COORDINATE = 32 };
+static const double greatest_share = 0.4, greatest_share_with_filter = 0.1;
 
 /* Points and components are named by their places in the tree. */
 typedef struct {
@@ -175,7 +180,9 @@ tc_status tc_boruvka(tc_edge *edges, const tc_kd_tree *tree, tc_context *context
     return status;
 }
 
-tc_status tc_share_searched(double *share, const tc_kd_tree *tree, tc_context *context)
+/* The share of the points that a search for nearest neighbours tries, from a sample. It is small
+ * when the cloud has a low dimension of its own, whatever the number of coordinates. */
+static tc_status find_share_searched(double *share, const tc_kd_tree *tree, tc_context *context)
 {
     size_t count = tree->points.count, tried = 0;
     uint32_t *labels = tc_new_components(count, context);
@@ -194,4 +201,19 @@ tc_status tc_share_searched(double *share, const tc_kd_tree *tree, tc_context *c
     free(labels);
     *share = (double)tried / SAMPLED_PANELS / (double)count;
     return TC_OK;
+}
+
+tc_status tc_kd_tree_if_useful(tc_kd_tree *tree, const tc_space *space, tc_context *context)
+{
+    *tree = (tc_kd_tree){0};
+    if (space->kind != TC_SPACE_POINTS || space->count < LEAST_POINTS ||
+        space->count < POINTS_A_COORDINATE * space->points.columns)
+        return TC_OK;
+    TC_TRY(tc_kd_tree_init(tree, space, context));
+    double share;
+    tc_status status = find_share_searched(&share, tree, context);
+    if (status != TC_OK ||
+        share > (tc_suits_filter(space) ? greatest_share_with_filter : greatest_share))
+        tc_kd_tree_clear(tree);
+    return status;
 }

@@ -7,8 +7,7 @@
 /* Writes count - 1 edges, sorted. */
 tc_status tc_boruvka(tc_edge *edges, const tc_kd_tree *tree, tc_context *context);
 
-/* The share of the points that a search for nearest neighbours tries, from a sample. It is small
- * when the cloud has a low dimension of its own, whatever the number of coordinates. */
-tc_status tc_share_searched(double *share, const tc_kd_tree *tree, tc_context *context);
+/* Leaves the tree as {0} where going through all pairs would be quicker than searching it. */
+tc_status tc_kd_tree_if_useful(tc_kd_tree *tree, const tc_space *space, tc_context *context);
 
 #endif

@@ -80,6 +80,26 @@ def test_high_dimension_gives_the_bound_of_exact_ball_sizes_on_any_threads(tmp_p
     assert [int(row["m_certified"]) for row in table] == expected
 
 
+def test_hausdorff_and_dimension_0_are_exact_through_the_filter(tmp_path):
+    points = np.random.default_rng(1).integers(0, 2, (700, 200)).astype(float)
+    gram = points @ points.T
+    matrix = np.sqrt(np.diag(gram)[:, None] + np.diag(gram) - 2 * gram)
+    bars = rows("rips --dim 0", save(tmp_path, points))
+    assert [float(bar["death"]) for bar in bars] == [*deaths(matrix)[-2::-1], math.inf]
+
+    paths = [tmp_path / "first.npy", tmp_path / "second.npy"]
+    np.save(paths[0], points[:300])
+    np.save(paths[1], points[300:])
+    there, back = rows("distance hausdorff --table matching", *paths)
+    for row, block, names in [
+        (there, matrix[:300, 300:], ("first_point", "second_point")),
+        (back, matrix[300:, :300], ("second_point", "first_point")),
+    ]:
+        farthest = block.min(axis=1).argmax()
+        assert [int(row[name]) for name in names] == [farthest, block[farthest].argmin()]
+        assert float(row["distance"]) == block[farthest].min()
+
+
 def test_a_confirmed_size_comes_with_its_evidence_and_its_guarantee(tmp_path):
     path = save(tmp_path, [0, 1, 2])
     words = "plan --epsilon 0.5 --confidence 0.95"

@@ -6,6 +6,8 @@
 #include "core/metric/prim.h"
 #include "tests/core/clouds.h"
 
+enum { MOST_POINTS = 450 };
+
 /* Shapes on which the Gram trick cancels, overflows or ties. */
 static double hard_coordinate(tc_random *random, uint64_t shape, size_t point, size_t axis)
 {
@@ -62,7 +64,7 @@ static void begin(trial *self, size_t index)
     self->context = test_varied_context(random);
     self->space = index % 2 ? test_cloud(random, 1 + tc_random_below(random, 260),
                                          1 + tc_random_below(random, 30))
-                            : hard_cloud(random, 200 + tc_random_below(random, 250),
+                            : hard_cloud(random, 200 + tc_random_below(random, MOST_POINTS - 200),
                                          24 + tc_random_below(random, 30));
     REQUIRE(tc_space_to_matrix(&self->matrix, &self->space, self->context) == TC_OK);
     bool as_matrix = index % 8 == 1;
@@ -124,44 +126,64 @@ TEST(ball_counts_equal_those_from_all_distances)
     }
 }
 
-static tc_far_point nearest_by_search(const trial *self, uint32_t point, const uint32_t *sample,
-                                      size_t count)
+static tc_farthest_point nearest_by_search(const trial *self, uint32_t point,
+                                           const uint32_t *sample, size_t count)
 {
-    tc_far_point best = {point, UINT32_MAX, INFINITY};
+    tc_farthest_point best = {point, UINT32_MAX, INFINITY};
     for (size_t k = 0; k < count; k++) {
         double distance = tc_lower_entry(self->matrix.lower, point, sample[k]);
         if (distance < best.distance || (distance == best.distance && sample[k] < best.nearest))
-            best = (tc_far_point){point, sample[k], distance};
+            best = (tc_farthest_point){point, sample[k], distance};
     }
     return best;
 }
 
 TEST(distances_to_a_sample_equal_those_from_all_distances)
 {
-    enum { MOST = 450 };
-    for (size_t index = 0; index < test_cases(120); index++) {
+    for (size_t index = 0; index < test_cases(100); index++) {
         trial self;
         begin(&self, index);
-        size_t points = self.space.count, first = tc_random_below(&self.random, points), wrong = 0;
-        size_t count = 1 + tc_random_below(&self.random, index % 3 ? MOST : 20);
-        uint32_t sample[MOST];
+        size_t points = self.space.count, wrong = 0;
+        size_t count = 1 + tc_random_below(&self.random, index % 3 ? MOST_POINTS : 20);
+        uint32_t sample[MOST_POINTS];
         for (size_t k = 0; k < count; k++)
             sample[k] = (uint32_t)tc_random_below(&self.random, points);
-        double nearest[MOST], radius, greatest = 0;
-        tc_far_point found, expected = {.distance = -1};
+        double nearest[MOST_POINTS], radius, greatest = 0;
         REQUIRE(tc_distances_to_sample(nearest, &self.bulk, sample, count, self.context) == TC_OK);
         REQUIRE(tc_covering_radius(&radius, &self.bulk, sample, count, self.context) == TC_OK);
-        REQUIRE(tc_farthest_from_sample(&found, &self.bulk, (tc_span){first, points - first},
-                                        sample, count, self.context) == TC_OK);
         for (uint32_t point = 0; point < points; point++) {
-            tc_far_point own = nearest_by_search(&self, point, sample, count);
-            wrong += nearest[point] != own.distance;
-            greatest = fmax(greatest, own.distance);
-            expected = point >= first && own.distance > expected.distance ? own : expected;
+            double distance = nearest_by_search(&self, point, sample, count).distance;
+            wrong += nearest[point] != distance;
+            greatest = fmax(greatest, distance);
         }
         CHECK(wrong == 0 && radius == greatest);
-        CHECK(found.farthest == expected.farthest && found.nearest == expected.nearest &&
-              found.distance == expected.distance);
+        end(&self);
+    }
+}
+
+static tc_span random_span(trial *self)
+{
+    size_t first = tc_random_below(&self->random, (self->space.count + 1) / 2);
+    return (tc_span){first, 1 + tc_random_below(&self->random, self->space.count - first)};
+}
+
+TEST(the_farthest_point_and_its_nearest_have_the_lowest_indices)
+{
+    for (size_t index = 0; index < test_cases(100); index++) {
+        trial self;
+        begin(&self, index);
+        tc_span from = random_span(&self), to = random_span(&self);
+        uint32_t sample[MOST_POINTS];
+        for (size_t k = 0; k < to.count; k++)
+            sample[k] = (uint32_t)(to.first + k);
+        tc_farthest_point found, expected = {.distance = -1};
+        for (size_t point = from.first; point < from.first + from.count; point++) {
+            tc_farthest_point own = nearest_by_search(&self, (uint32_t)point, sample, to.count);
+            expected = own.distance > expected.distance ? own : expected;
+        }
+        REQUIRE(tc_farthest_between(&found, &self.bulk, from, to, self.context) == TC_OK);
+        CHECK(found.farthest == expected.farthest - from.first &&
+              found.nearest == expected.nearest - to.first && found.distance == expected.distance);
         end(&self);
     }
 }
@@ -175,13 +197,10 @@ TEST(filtered_spanning_trees_have_the_edges_of_plain_ones)
         tc_space space = hard_cloud(&random, points, 140000 / points);
         tc_edge_list plain = {.edges = calloc(2 * points, sizeof(tc_edge))};
         tc_distances distances;
-        tc_bulk bulk;
         REQUIRE(plain.edges && tc_distances_init(&distances, &space, context) == TC_OK);
         REQUIRE(tc_dense_spanning_tree(plain.edges, &plain.count, &distances, context) == TC_OK);
-        REQUIRE(tc_bulk_init(&bulk, &space, context) == TC_OK);
-        REQUIRE(tc_bulk_spanning_tree(plain.edges + points, &count, &bulk, context) == TC_OK);
+        REQUIRE(tc_bulk_spanning_tree(plain.edges + points, &count, &space, context) == TC_OK);
         CHECK(count == points - 1 && test_same_edges(plain.edges + points, count, &plain));
-        tc_bulk_clear(&bulk);
         tc_distances_clear(&distances);
         tc_edge_list_clear(&plain);
         tc_space_clear(&space);

@@ -5,16 +5,19 @@
 /* Where the filter starts to save time. */
 enum { LEAST_COORDINATES = 24, LEAST_POINTS = 200 };
 
+bool tc_suits_filter(const tc_space *space)
+{
+    return space->kind == TC_SPACE_POINTS && space->metric == TC_METRIC_EUCLIDEAN &&
+           space->points.columns >= LEAST_COORDINATES && space->count >= LEAST_POINTS;
+}
+
 static tc_status prepare(tc_bulk *bulk, const tc_space *space, tc_context *context)
 {
     if (space->kind != TC_SPACE_POINTS)
         return tc_distances_init(&bulk->matrix, space, context);
     const tc_array *points;
     TC_TRY(tc_measured_points(&points, &bulk->directions, space, context));
-    if (space->metric != TC_METRIC_EUCLIDEAN || points->columns < LEAST_COORDINATES ||
-        points->rows < LEAST_POINTS)
-        return TC_OK;
-    return tc_gram_init(&bulk->gram, points, context);
+    return tc_suits_filter(space) ? tc_gram_init(&bulk->gram, points, context) : TC_OK;
 }
 
 tc_status tc_bulk_init(tc_bulk *bulk, const tc_space *space, tc_context *context)

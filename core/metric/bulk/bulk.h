@@ -19,6 +19,9 @@ typedef struct {
     tc_distances matrix; /* unless the space is a cloud */
 } tc_bulk;
 
+/* Whether the space is of the kind and size that the filter serves. */
+bool tc_suits_filter(const tc_space *space);
+
 /* Borrows the space. */
 tc_status tc_bulk_init(tc_bulk *bulk, const tc_space *space, tc_context *context);
 void tc_bulk_clear(tc_bulk *bulk);
@@ -37,19 +40,20 @@ tc_status tc_distances_to_sample(double *nearest, const tc_bulk *bulk, const uin
 tc_status tc_covering_radius(double *radius, const tc_bulk *bulk, const uint32_t *sample,
                              size_t sample_count, tc_context *context);
 
-/* The point that is farthest from a sample, and its nearest point there. Among equals each has the
- * lowest index. */
+/* The point of one set that is farthest from another, and its nearest point there. Among equals
+ * each has the lowest index. */
 typedef struct {
     uint32_t farthest, nearest;
     double distance;
-} tc_far_point;
+} tc_farthest_point;
 
-/* Among some of the points, at least one. */
-tc_status tc_farthest_from_sample(tc_far_point *result, const tc_bulk *bulk, tc_span points,
-                                  const uint32_t *sample, size_t sample_count, tc_context *context);
+/* Between two parts of the space that are not empty. Each index counts from the start of its part.
+ */
+tc_status tc_farthest_between(tc_farthest_point *result, const tc_bulk *bulk, tc_span from,
+                              tc_span to, tc_context *context);
 
 /* As tc_dense_spanning_tree. tc_spanning_tree calls this where a k-d tree would not help. */
-tc_status tc_bulk_spanning_tree(tc_edge *tree, size_t *edge_count, const tc_bulk *bulk,
+tc_status tc_bulk_spanning_tree(tc_edge *tree, size_t *edge_count, const tc_space *space,
                                 tc_context *context);
 
 #endif

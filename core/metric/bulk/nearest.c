@@ -11,9 +11,9 @@ enum { HEAD_POINTS = 16 };
 
 typedef struct {
     tc_span points;
-    double *nearest;        /* by point; or NULL, and then: */
-    tc_far_point *results;  /* by thread */
-    _Atomic double reached; /* a race may leave the lesser of two, which changes no result */
+    double *nearest;            /* by point; or NULL, and then: */
+    tc_farthest_point *results; /* by thread */
+    _Atomic double reached;     /* a race may leave the lesser of two, which changes no result */
     size_t tasks;
     tc_tile_columns head, rest; /* of the sample */
     tc_tiles tiles;
@@ -22,17 +22,17 @@ typedef struct {
 /* The points of a task that are still looking. */
 typedef struct {
     uint32_t points[TC_TILE_ROWS];
-    tc_far_point found[TC_TILE_ROWS];
+    tc_farthest_point found[TC_TILE_ROWS];
     size_t count;
 } seekers;
 
-static void improve(tc_far_point *found, tc_tile *tile, size_t row, float key)
+static void improve(tc_farthest_point *found, tc_tile *tile, size_t row, float key)
 {
     uint8_t listed[TC_TILE_COLUMNS];
     size_t count = tile->kernels->list_within(listed, tile, row, key, NULL);
     for (size_t k = 0; k < count; k++) {
-        tc_far_point other = {found->farthest, tile->columns[listed[k]],
-                              tc_tile_distance(tile, row, listed[k])};
+        tc_farthest_point other = {found->farthest, tile->columns[listed[k]],
+                                   tc_tile_distance(tile, row, listed[k])};
         if (other.distance < found->distance ||
             (other.distance == found->distance && other.nearest < found->nearest))
             *found = other;
@@ -44,22 +44,24 @@ static tc_status look(seekers *own, const job *self, const tc_tile_columns *colu
 {
     tc_tile *tile;
     TC_TRY(tc_tile_fill(&tile, &self->tiles, own->points, own->count, columns, part, worker));
-    float near_enough = tc_bulk_key(self->tiles.bulk, self->reached);
+    double reached = self->reached;
+    float near_enough = tc_bulk_key(self->tiles.bulk, reached);
     size_t kept = 0;
     for (size_t row = 0; row < own->count; row++) {
         float key = tile->kernels->least_upper(tile, row);
         if (key < near_enough)
             continue;
-        tc_far_point found = own->found[row];
+        tc_farthest_point found = own->found[row];
         improve(&found, tile, row, MIN(key, tc_bulk_key(self->tiles.bulk, found.distance)));
-        own->found[kept++] = found;
+        if (found.distance >= reached)
+            own->found[kept++] = found;
     }
     for (own->count = 0; own->count < kept; own->count++)
         own->points[own->count] = own->found[own->count].farthest;
     return tc_check_cancelled(worker);
 }
 
-static void keep_farther(tc_far_point *best, tc_far_point other)
+static void keep_farther(tc_farthest_point *best, tc_farthest_point other)
 {
     if (other.distance > best->distance ||
         (other.distance == best->distance && other.farthest < best->farthest))
@@ -68,8 +70,8 @@ static void keep_farther(tc_far_point *best, tc_far_point other)
 
 static void report(job *self, const seekers *own, const tc_context *worker)
 {
-    tc_far_point *best = &self->results[worker->worker];
-    for (const tc_far_point *found = own->found; found < own->found + own->count; found++)
+    tc_farthest_point *best = &self->results[worker->worker];
+    for (const tc_farthest_point *found = own->found; found < own->found + own->count; found++)
         if (self->nearest)
             self->nearest[found->farthest] = found->distance;
         else
@@ -89,7 +91,7 @@ static tc_status seek(size_t index, void *data, tc_context *worker)
     seekers own;
     for (own.count = 0; own.count < span.count; own.count++) {
         own.points[own.count] = (uint32_t)(self->points.first + span.first + own.count);
-        own.found[own.count] = (tc_far_point){own.points[own.count], UINT32_MAX, INFINITY};
+        own.found[own.count] = (tc_farthest_point){own.points[own.count], UINT32_MAX, INFINITY};
     }
     if (self->head.count > 0)
         TC_TRY(look(&own, self, &self->head, (tc_span){0, self->head.count}, worker));
@@ -120,8 +122,8 @@ static tc_status seek_all(job *self, const tc_bulk *bulk, const uint32_t *sample
     return TC_OK;
 }
 
-static tc_status run(tc_far_point *result, job *self, const tc_bulk *bulk, const uint32_t *sample,
-                     size_t count, tc_context *context)
+static tc_status run(tc_farthest_point *result, job *self, const tc_bulk *bulk,
+                     const uint32_t *sample, size_t count, tc_context *context)
 {
     self->results = tc_allocate((size_t)context->threads, sizeof *self->results, context);
     if (!self->results)
@@ -138,23 +140,30 @@ static tc_status run(tc_far_point *result, job *self, const tc_bulk *bulk, const
 tc_status tc_distances_to_sample(double *nearest, const tc_bulk *bulk, const uint32_t *sample,
                                  size_t sample_count, tc_context *context)
 {
-    tc_far_point unused;
+    tc_farthest_point unused;
     return run(&unused, &(job){{0, bulk->space->count}, .nearest = nearest}, bulk, sample,
                sample_count, context);
-}
-
-tc_status tc_farthest_from_sample(tc_far_point *result, const tc_bulk *bulk, tc_span points,
-                                  const uint32_t *sample, size_t sample_count, tc_context *context)
-{
-    return run(result, &(job){.points = points}, bulk, sample, sample_count, context);
 }
 
 tc_status tc_covering_radius(double *radius, const tc_bulk *bulk, const uint32_t *sample,
                              size_t sample_count, tc_context *context)
 {
-    tc_far_point result;
-    TC_TRY(tc_farthest_from_sample(&result, bulk, (tc_span){0, bulk->space->count}, sample,
-                                   sample_count, context));
+    tc_farthest_point result;
+    TC_TRY(run(&result, &(job){.points = {0, bulk->space->count}}, bulk, sample, sample_count,
+               context));
     *radius = result.distance;
+    return TC_OK;
+}
+
+tc_status tc_farthest_between(tc_farthest_point *result, const tc_bulk *bulk, tc_span from,
+                              tc_span to, tc_context *context)
+{
+    uint32_t *sample = tc_new_shuffle(to, context);
+    tc_status status = sample ? run(result, &(job){.points = from}, bulk, sample, to.count, context)
+                              : TC_NO_MEMORY;
+    free(sample);
+    TC_TRY(status);
+    result->farthest -= (uint32_t)from.first;
+    result->nearest -= (uint32_t)to.first;
     return TC_OK;
 }

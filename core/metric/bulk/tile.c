@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "core/metric/measure.h"
+#include "core/numbers/random.h"
 #include "core/runtime/memory.h"
 #include "core/runtime/parallel.h"
 
@@ -12,6 +13,18 @@ enum { COST_OF_ONE = 48 };
 static const tc_array *measured_points(const tc_bulk *bulk)
 {
     return bulk->directions.values ? &bulk->directions : &bulk->space->points;
+}
+
+uint32_t *tc_new_shuffle(tc_span points, tc_context *context)
+{
+    uint32_t *order = tc_allocate(points.count, sizeof *order, context);
+    tc_random random = tc_random_stream(0, 0);
+    for (size_t i = 0; order && i < points.count; i++) {
+        size_t place = tc_random_below(&random, i + 1);
+        order[i] = order[place];
+        order[place] = (uint32_t)(points.first + i);
+    }
+    return order;
 }
 
 tc_status tc_tile_columns_set(tc_tile_columns *columns, const tc_bulk *bulk, const uint32_t *points,
@@ -92,12 +105,8 @@ tc_status tc_own_tile(tc_tile **tile, const tc_tiles *tiles, tc_context *worker)
 static void lay_out(const tc_distances *room, const tc_bulk *bulk, const uint32_t *points,
                     size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        const double *from = tc_array_row(measured_points(bulk), points[i]);
-        double *to = tc_panel_point(room, i);
-        for (size_t k = 0; k < room->dimension; k++)
-            to[k * TC_PANEL] = from[k];
-    }
+    for (size_t i = 0; i < count; i++)
+        tc_place_point(room, i, tc_array_row(measured_points(bulk), points[i]));
 }
 
 double tc_measure_pair(tc_tile *tile, uint32_t a, uint32_t b)

@@ -13,6 +13,9 @@ static inline float tc_bulk_key(const tc_bulk *bulk, double length)
     return bulk->gram.points ? tc_gram_key(&bulk->gram, length) : (float)length;
 }
 
+/* The points in an order that is fixed but has no pattern, or NULL if memory ran out. */
+uint32_t *tc_new_shuffle(tc_span points, tc_context *context);
+
 /* Points prepared to be the columns of tiles. Starts as {0}; threads may share one. */
 typedef struct {
     const uint32_t *points; /* borrowed */

@@ -11,7 +11,6 @@
 #include "core/metric/bulk/tile.h"
 #include "core/metric/edges.h"
 #include "core/metric/prim.h"
-#include "core/numbers/random.h"
 #include "core/runtime/memory.h"
 #include "core/runtime/parallel.h"
 
@@ -144,22 +143,11 @@ static tc_status measure_edges(size_t index, void *data, tc_context *worker)
     return TC_OK;
 }
 
-static void shuffle(uint32_t *order, size_t count)
-{
-    tc_random random = tc_random_stream(0, 0);
-    for (size_t i = 0; i < count; i++) {
-        size_t place = tc_random_below(&random, i + 1);
-        order[i] = order[place];
-        order[place] = (uint32_t)i;
-    }
-}
-
 /* Leaves no edges if the filter is given up. */
 static tc_status sift(job *self, const tc_bulk *bulk, tc_context *context)
 {
     size_t points = bulk->space->count;
     TC_TRY(tc_tiles_init(&self->tiles, bulk, context));
-    shuffle(self->order, points);
     TC_TRY(close_round(self, context));
     for (size_t first = 0, end = FIRST_ROUND; first < points; end = MIN(end * GROWTH, points)) {
         while (first < end) {
@@ -186,7 +174,7 @@ static tc_status filtered_tree(tc_edge *tree, size_t *edge_count, const tc_bulk 
     job self = {.found = tc_allocate((size_t)context->threads, sizeof *self.found, context),
                 .joints = tc_allocate(points, sizeof *self.joints, context),
                 .heights = tc_allocate(points, sizeof *self.heights, context),
-                .order = tc_allocate(points, sizeof *self.order, context)};
+                .order = tc_new_shuffle((tc_span){0, points}, context)};
     bool allocated = self.found && self.joints && self.heights && self.order;
     tc_status status = allocated ? sift(&self, bulk, context) : TC_NO_MEMORY;
     if (status == TC_OK && self.edges.count > 0) {
@@ -204,18 +192,21 @@ static tc_status filtered_tree(tc_edge *tree, size_t *edge_count, const tc_bulk 
     return status;
 }
 
-tc_status tc_bulk_spanning_tree(tc_edge *tree, size_t *edge_count, const tc_bulk *bulk,
+tc_status tc_bulk_spanning_tree(tc_edge *tree, size_t *edge_count, const tc_space *space,
                                 tc_context *context)
 {
     *edge_count = 0;
-    if (bulk->space->kind != TC_SPACE_POINTS)
-        return tc_dense_spanning_tree(tree, edge_count, &bulk->matrix, context);
-    if (bulk->gram.points && bulk->space->count * bulk->gram.dimension >= LEAST_NUMBERS)
-        TC_TRY(filtered_tree(tree, edge_count, bulk, context));
-    if (*edge_count > 0)
-        return TC_OK;
+    if (tc_suits_filter(space) && space->count * space->points.columns >= LEAST_NUMBERS) {
+        tc_bulk bulk;
+        TC_TRY(tc_bulk_init(&bulk, space, context));
+        tc_status status =
+            bulk.gram.points ? filtered_tree(tree, edge_count, &bulk, context) : TC_OK;
+        tc_bulk_clear(&bulk);
+        if (status != TC_OK || *edge_count > 0)
+            return status;
+    }
     tc_distances distances;
-    TC_TRY(tc_distances_init(&distances, bulk->space, context));
+    TC_TRY(tc_distances_init(&distances, space, context));
     tc_status status = tc_dense_spanning_tree(tree, edge_count, &distances, context);
     tc_distances_clear(&distances);
     return status;
