@@ -38,10 +38,11 @@ typedef struct {
 /* One run of one claim. Starts as {.claim = ..., .thorough = ..., .seed = ...}. */
 struct tc_inquiry {
     const tc_claim *claim;
-    bool thorough;
     uint64_t seed;       /* for tc_random_stream, in a sampled claim */
     tc_context *context; /* while the search runs */
+    bool thorough;
 
+    bool located; /* the witness has a coordinate already */
     tc_claim_verdict verdict;
     uint64_t cases;     /* how many requirements were tested */
     double false_alarm; /* set by a sampled claim: the chance that a true statement fails it */
@@ -49,7 +50,6 @@ struct tc_inquiry {
     tc_text scope;
     tc_text witness; /* one line: the case that fails, or the one that was left undecided */
     tc_text working; /* lines that lead a reader to the witness's numbers */
-    bool located;    /* the witness has a coordinate already */
 };
 
 void tc_inquiry_clear(tc_inquiry *inquiry);

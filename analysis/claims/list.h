@@ -102,6 +102,8 @@
     ROW(ours_sharp) \
     ROW(ours_sharp_attained) \
     ROW(ours_sharp_l1) \
+    ROW(ours_sharp_measures) \
+    ROW(ours_sharp_values) \
     /* the end */
 /* clang-format on */
 

@@ -244,8 +244,9 @@ TEST(unexpected_verdicts_reach_the_status_and_the_report)
 TEST(a_search_stops_when_cancelled)
 {
     tc_cancel(test_context());
-    const tc_claim *claims[] = {&tc_claim_tdd_lemma1, &tc_claim_tdd_lemma_s6, &tc_claim_tae_eq17};
-    for (size_t i = 0; i < TC_COUNT(claims); i++) {
+    const tc_claim *claims[] = {&tc_claim_tdd_lemma1, &tc_claim_tdd_lemma_s6, &tc_claim_tae_eq17,
+                                NULL};
+    for (size_t i = 0; claims[i]; i++) {
         tc_inquiry inquiry = {.claim = claims[i], .thorough = true, .context = test_context()};
         CHECK(claims[i]->search(&inquiry) == TC_CANCELLED && inquiry.cases == 0);
         tc_inquiry_clear(&inquiry);

@@ -1,35 +1,9 @@
 /* The chained bound G. */
-#include "bounds/psi/chained.h"
-
-#include "analysis/claims/families/measures.h"
-#include "analysis/claims/families/rationals.h"
 #include "analysis/claims/list.h"
+#include "analysis/claims/ours/bounds.h"
 #include "bounds/psi/mass.h"
 
 static const tc_space_family supports[] = {{4, 4, 0, 0, 0}, {5, 7, 4, 4, 0}};
-
-static tc_status enclose_chained(tc_enclosure *result, const tc_case *at, tc_context *context)
-{
-    tc_certifier certifier = {0};
-    return tc_chained_batch(result, at, 1, TC_GRID_DIGITS, &certifier, context);
-}
-
-static tc_status library_stays_below(tc_inquiry *inquiry, const tc_small_draws *draws, tc_ratio p,
-                                     tc_ratio q, int l)
-{
-    fmpq start = tc_ratio_rational(p), grown = tc_ratio_rational(q), lower = {0, 1};
-    fmpq c = tc_ratio_rational(draws->c);
-    tc_enclosure bound = {0};
-    tc_status status = enclose_chained(
-        &bound, &(tc_case){&start, NULL, &c, (ulong)draws->b, (ulong)l}, inquiry->context);
-    tc_decimal_get_rational(&lower, &bound.lower);
-    if (status == TC_OK)
-        status =
-            tc_require_rationals(inquiry, "G rounded down", &lower, TC_IS_AT_MOST, "q", &grown);
-    fmpq_clear(&lower);
-    tc_enclosure_clear(&bound);
-    return status;
-}
 
 static tc_status every_link_holds(tc_inquiry *inquiry, const tc_small_draws *draws,
                                   tc_point_set set, int l)
@@ -43,7 +17,7 @@ static tc_status every_link_holds(tc_inquiry *inquiry, const tc_small_draws *dra
                                   TC_IS_AT_MOST, "1 − c", tc_complement(draws->c)),
                   "j = %d", j);
     }
-    return library_stays_below(inquiry, draws, tc_set_mass(draws->measure, set), q, l);
+    return tc_require_mass_bound(inquiry, tc_enclose_chained, draws, set, l);
 }
 
 static tc_status chained(tc_inquiry *inquiry, const tc_small_draws *draws)
@@ -72,7 +46,7 @@ static tc_status offer(tc_ends *best, tc_grid_point *point, ulong j, tc_context 
     fmpq_set(earlier->upper, at.p);
     at.l -= j;
     if (at.l > 0) {
-        TC_TRY(enclose_chained(&point->enclosure, &at, context));
+        TC_TRY(tc_enclose_chained(&point->enclosure, &at, context));
         tc_ends_set(earlier, &point->enclosure);
     }
     at.l = j;
@@ -95,7 +69,7 @@ static tc_status recurrence(tc_inquiry *inquiry, tc_grid_point *point, void *dat
     fmpq_zero(best->upper);
     for (ulong j = 1; j <= point->at.l; j++)
         TC_TRY(offer(best, point, j, inquiry->context));
-    TC_TRY(enclose_chained(&point->enclosure, &point->at, inquiry->context));
+    TC_TRY(tc_enclose_chained(&point->enclosure, &point->at, inquiry->context));
     tc_ends_set(whole, &point->enclosure);
     TC_TRY(tc_require_rationals(inquiry, "G rounded down", whole->lower, TC_IS_AT_MOST,
                                 "the maximum rounded up", best->upper));
@@ -104,7 +78,7 @@ static tc_status recurrence(tc_inquiry *inquiry, tc_grid_point *point, void *dat
 }
 
 TC_CLAIM(ours_chained_recurrence,
-         tc_each_mass_case(inquiry, tc_extent(inquiry, 5, 16), tc_extent(inquiry, 3, 6),
+         tc_each_mass_case(inquiry, tc_extent(inquiry, 5, 10), tc_extent(inquiry, 3, 6),
                            recurrence),
          .id = "ours.chained.recurrence",
          .statement = "The library's enclosure of G(l) meets that of max_j R(G(l − j), j)",

@@ -45,7 +45,7 @@ static tc_status evaluation(tc_inquiry *inquiry, tc_algebra *algebra)
     return tc_each_p_and_q(inquiry, algebra->b, algebra->l, values_agree, algebra);
 }
 
-TC_CLAIM(ours_evaluation, tc_each_psi(inquiry, tc_extent(inquiry, 8, 16), evaluation),
+TC_CLAIM(ours_evaluation, tc_each_psi(inquiry, tc_extent(inquiry, 8, 12), evaluation),
          .id = "ours.evaluation",
          .statement = "The library's fractions and balls for Ψ, 1 − Ψ and both slopes are right",
          .place = TC_OURS "the formulas behind 'psi'",

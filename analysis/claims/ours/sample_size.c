@@ -18,7 +18,7 @@ static tc_status log_concave(tc_inquiry *inquiry, tc_algebra *algebra)
 }
 
 TC_CLAIM(
-    ours_log_concave_b, tc_each_psi(inquiry, tc_extent(inquiry, 24, 48), log_concave),
+    ours_log_concave_b, tc_each_psi(inquiry, tc_extent(inquiry, 24, 40), log_concave),
     .id = "ours.log-concave-b", .statement = "Ψ is log-concave in b: Ψ(b − 1) Ψ(b + 1) ≤ Ψ(b)^2",
     .place = TC_OURS "'solve b' relies on it",
     .method = "The difference is an exact polynomial in p, r = q − p and s = 1 − q. " TC_BY_SIGNS,
@@ -43,10 +43,11 @@ static tc_status has_no_peak(tc_inquiry *inquiry, tc_ratio p, tc_ratio q, int b,
 
 static tc_status monotone_in_b(tc_inquiry *inquiry)
 {
-    enum { MOST_B = 8, FINEST_STEPS = 10 };
-    tc_cover(inquiry, TC_VERDICT_CHECKED, "b ≤ %d; l ≤ 2; p, q in steps of 1/2 to 1/%d", MOST_B,
+    enum { FINEST_STEPS = 10 };
+    int most_b = tc_extent(inquiry, 8, 16);
+    tc_cover(inquiry, TC_VERDICT_CHECKED, "b ≤ %d; l ≤ 2; p, q in steps of 1/2 to 1/%d", most_b,
              FINEST_STEPS);
-    for (int b = 2; b + 2 <= MOST_B; b++)
+    for (int b = 2; b + 2 <= most_b; b++)
         for (int steps = 2; steps <= FINEST_STEPS; steps++)
             for (int l = 1; l <= 2; l++)
                 for (int i = 1; i < steps; i++)

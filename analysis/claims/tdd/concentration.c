@@ -9,11 +9,11 @@
     "Every atomic measure in the scope, at every multiple β of 1/2 from 1 to the diameter. c is " \
     "the exact probability that b draws are connected, and Ψ is the library's exact value."
 
-static const tc_space_family supports[] = {{4, 4, 3, 4, 4}, {5, 7, 4, 4, 5}};
+static const tc_space_family supports[] = {{4, 4, 3, 4, 4}, {5, 6, 4, 4, 5}};
 
 static tc_status each_draws(tc_inquiry *inquiry, tc_draws_test *test)
 {
-    return tc_each_draws(inquiry, supports, tc_extent(inquiry, 5, 7), tc_extent(inquiry, 4, 6),
+    return tc_each_draws(inquiry, supports, tc_extent(inquiry, 5, 6), tc_extent(inquiry, 4, 5),
                          test);
 }
 

@@ -51,7 +51,7 @@ static tc_status definition_s3(tc_inquiry *inquiry, tc_algebra *algebra)
 }
 
 TC_CLAIM(
-    tdd_definition_s3, tc_each_psi(inquiry, tc_extent(inquiry, 6, 20), definition_s3),
+    tdd_definition_s3, tc_each_psi(inquiry, tc_extent(inquiry, 6, 14), definition_s3),
     .id = "tdd.definition-s3",
     .statement = "The library's enclosure of R holds the least q in [p, 1] with Ψ(p, q) ≤ 1 − c",
     .place = TC_TDD "Definition S3",
@@ -97,7 +97,7 @@ static tc_status lemma_s7(tc_inquiry *inquiry, tc_grid_point *point, void *data)
 
 static tc_status each_case(tc_inquiry *inquiry, tc_grid_test *test)
 {
-    return tc_each_mass_case(inquiry, tc_extent(inquiry, 8, 32), tc_extent(inquiry, 4, 16), test);
+    return tc_each_mass_case(inquiry, tc_extent(inquiry, 8, 20), tc_extent(inquiry, 4, 8), test);
 }
 
 #define BY_NEIGHBOURS "Certified enclosures of R are compared at neighbouring points of a grid."

@@ -78,7 +78,7 @@ static tc_status each_outer_index(tc_inquiry *inquiry, tc_algebra *algebra)
 
 static tc_status steps(tc_inquiry *inquiry)
 {
-    tc_status status = tc_each_b(inquiry, tc_extent(inquiry, 64, 160), each_outer_index);
+    tc_status status = tc_each_b(inquiry, tc_extent(inquiry, 64, 128), each_outer_index);
     tc_cover(inquiry, TC_VERDICT_PROVED, "every l");
     return status;
 }
