@@ -104,6 +104,7 @@
     ROW(ours_sharp_l1) \
     ROW(ours_sharp_measures) \
     ROW(ours_sharp_values) \
+    ROW(ours_sharp_chance) \
     /* the end */
 /* clang-format on */
 

@@ -48,7 +48,7 @@ MUTANTS = [Mutant(*row) for row in [
      "compare_with_least_level(b, c) >= 0", "compare_with_least_level(b, c) > 0"),
     ("chain-skips-a-link", "ours.chained.recurrence", PSI + "chained.c",
      "j <= tc_psi_terms(", "j < tc_psi_terms("),
-    ("sharp-wrong-parity", "ours.sharp.values", "bounds/sharp/shells.c",
+    ("sharp-wrong-parity", "ours.sharp.chance", "bounds/sharp/shells.c",
      "first % 2 ||", "first % 3 ||"),
     ("sharp-unit-halved", "ours.sharp.measures", "bounds/sharp/shells.c",
      "shares.r, -TC_SPLIT_BITS)", "shares.r, -TC_SPLIT_BITS - 1)"),

@@ -52,6 +52,12 @@ static inline int tc_set_size(tc_point_set set)
     return __builtin_popcount(set);
 }
 
+/* Whether the points' numbers are consecutive. */
+static inline bool tc_is_one_run(tc_point_set set)
+{
+    return ((set + (set & -set)) & set) == 0;
+}
+
 /* "{0, 2}" on a line, and otherwise "{a, c}". */
 tc_words tc_set_words(const tc_small_space *space, tc_point_set set);
 

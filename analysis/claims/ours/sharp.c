@@ -1,18 +1,13 @@
 /* The sharp bound. Space is cut into cells: M, l shells of width β around it, and the rest. */
 #include "analysis/claims/families/counting.h"
+#include "analysis/claims/families/measures.h"
 #include "analysis/claims/families/polynomials.h"
 #include "analysis/claims/list.h"
-#include "analysis/claims/ours/bounds.h"
 #include "bounds/sharp/shells.h"
 
 #define PLACE TC_OURS "the best possible form of Theorem 1"
 
 static const tc_space_family supports[] = {{4, 5, 4, 3, 0}, {5, 8, 4, 5, 5}};
-
-static bool is_one_run(tc_point_set cells)
-{
-    return ((cells + (cells & -cells)) & cells) == 0;
-}
 
 static tc_status bounds_c(tc_inquiry *inquiry, const tc_small_draws *draws, tc_point_set set, int l)
 {
@@ -27,7 +22,7 @@ static tc_status bounds_c(tc_inquiry *inquiry, const tc_small_draws *draws, tc_p
         tc_point_set cells = 0;
         for (int i = 0; i < space->count; i++)
             cells |= (tc_point_set)tc_has_point(occupied, i) << cell[i];
-        if (is_one_run(cells))
+        if (tc_is_one_run(cells))
             chance = tc_plus(chance, draws->occupancy[occupied]);
     }
     return tc_require_that(inquiry, "c", draws->c, TC_IS_AT_MOST, "P(consecutive cells)", chance);
@@ -69,10 +64,10 @@ static tc_status atoms_attain(tc_inquiry *inquiry, int l)
     for (tc_point_set set = 1; set <= tc_all_points(&space); set++) {
         int link;
         TC_TRY(tc_longest_link(&link, &space, set, inquiry->context));
-        TC_TRY(tc_require(inquiry,
-                          is_one_run(set) ? link <= 1 : tc_ratio_compare(most, tc_whole(link)) <= 0,
-                          "the spanning tree of %s has an edge of length %d",
-                          tc_set_words(&space, set).text, link));
+        TC_TRY(tc_require(
+            inquiry, tc_is_one_run(set) ? link <= 1 : tc_ratio_compare(most, tc_whole(link)) <= 0,
+            "the spanning tree of %s has an edge of length %d", tc_set_words(&space, set).text,
+            link));
     }
     return TC_OK;
 }
@@ -102,7 +97,7 @@ static tc_status one_shell(tc_inquiry *inquiry, tc_algebra *algebra)
     int counts[3] = {algebra->b};
     fmpz_mpoly_zero(algebra->left, algebra->ring);
     do {
-        if (is_one_run(tc_occupied(counts, 3)))
+        if (tc_is_one_run(tc_occupied(counts, 3)))
             continue;
         tc_set_multinomial(algebra, counts[0], counts[2], counts[1]);
         tc_push_term(algebra->left, algebra, counts[0], counts[2], counts[1]);
@@ -117,81 +112,3 @@ TC_CLAIM(ours_sharp_l1, tc_each_b(inquiry, tc_extent(inquiry, 64, 256), one_shel
          .id = "ours.sharp.l1", .statement = "For l = 1 the sharp bound equals R", .place = PLACE,
          .method = "The claim is that P(consecutive cells) = 1 − Ψ(p, q; b, 1). " TC_BY_IDENTITY,
          .expected = TC_VERDICT_PROVED);
-
-static const tc_space_family few_supports[] = {{4, 3, 0, 0, 0}, {5, 4, 0, 0, 0}};
-
-static tc_status is_below_mass(tc_inquiry *inquiry, const tc_small_draws *draws, tc_point_set set,
-                               int l)
-{
-    return l <= TC_MAX_SHELLS ? tc_require_mass_bound(inquiry, tc_enclose_sharp, draws, set, l)
-                              : TC_OK;
-}
-
-static tc_status measures(tc_inquiry *inquiry, const tc_small_draws *draws)
-{
-    return tc_each_growth(inquiry, draws, is_below_mass);
-}
-
-TC_CLAIM(ours_sharp_measures,
-         tc_each_draws(inquiry, few_supports, tc_extent(inquiry, 4, 5), tc_extent(inquiry, 3, 4),
-                       measures),
-         .id = "ours.sharp.measures",
-         .statement = "No measure grows by less than the library's sharp bound",
-         .place = TC_OURS "the search behind 'mass --bound sharp'",
-         .method = "The lower end of each enclosure is compared with the exact mass of M grown by "
-                   "l β, for every atomic measure in the scope and its exact c.",
-         .expected = TC_VERDICT_CHECKED);
-
-/* Two draws leave a gap with the chance 2 (p s + p r_2 + r_1 s). That is linear in the masses
- * r_1 + r_2 = r of two shells, so at best it is 2 (p s + r min(p, s)), which falls weakly in q. */
-static const fmpq *best_chance_of_two(tc_grid_point *point, const fmpq_t q)
-{
-    const fmpq *p = point->at.p;
-    fmpq *chance = point->values[0], *s = point->values[1];
-    tc_one_minus(s, q);
-    fmpq_sub(chance, q, p);
-    fmpq_mul(chance, chance, fmpq_cmp(p, s) < 0 ? p : s);
-    fmpq_addmul(chance, p, s);
-    fmpq_mul_2exp(chance, chance, 1);
-    tc_one_minus(chance, chance);
-    return chance;
-}
-
-static tc_status matches_closed_form(tc_inquiry *inquiry, tc_grid_point *point, const tc_ends *mass)
-{
-    TC_TRY(tc_require_rationals(inquiry, "c", point->at.c, TC_IS_AT_MOST,
-                                "the best chance at the upper end",
-                                best_chance_of_two(point, mass->upper)));
-    if (fmpq_equal(mass->lower, point->at.p))
-        return TC_OK;
-    return tc_require_rationals(inquiry, "the best chance at the lower end",
-                                best_chance_of_two(point, mass->lower), TC_IS_AT_MOST, "c",
-                                point->at.c);
-}
-
-static tc_status values(tc_inquiry *inquiry, tc_grid_point *point, void *data)
-{
-    (void)data;
-    tc_ends *best = &point->ends[0], *chained = &point->ends[1];
-    tc_case *at = &point->at;
-    TC_TRY(tc_enclose_sharp(&point->enclosure, at, inquiry->context));
-    tc_ends_set(best, &point->enclosure);
-    TC_TRY(tc_enclose_chained(&point->enclosure, at, inquiry->context));
-    tc_ends_set(chained, &point->enclosure);
-    TC_TRY(tc_require_rationals(inquiry, "G rounded down", chained->lower, TC_IS_AT_MOST,
-                                "the sharp bound rounded up", best->upper));
-    if (at->l == 1)
-        return tc_require_rationals(inquiry, "the sharp bound rounded down", best->lower,
-                                    TC_IS_AT_MOST, "R rounded up", chained->upper);
-    return at->b == 2 && at->l == 2 ? matches_closed_form(inquiry, point, best) : TC_OK;
-}
-
-TC_CLAIM(ours_sharp_values,
-         tc_each_mass_case(inquiry, tc_extent(inquiry, 3, 6), tc_extent(inquiry, 3, 4), values),
-         .id = "ours.sharp.values",
-         .statement =
-             "The library's sharp bound reaches the chained one, meets R at l = 1, and holds "
-             "the least q with 2 (p s + r min(p, s)) ≤ 1 − c at b = l = 2",
-         .place = TC_OURS "the search behind 'mass --bound sharp'",
-         .method = "The ends of the enclosures are compared exactly at each point of a grid.",
-         .expected = TC_VERDICT_CHECKED);

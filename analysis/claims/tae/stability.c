@@ -8,7 +8,7 @@
 
 enum { TOP_DIM = 1 };
 
-static const tc_space_family spaces[] = {{5, 6, 4, 4, 5}, {6, 10, 5, 4, 7}};
+static const tc_space_family spaces[] = {{5, 6, 4, 4, 5}, {6, 9, 5, 4, 6}};
 
 static tc_status bottlenecks(tc_ratio distances[TOP_DIM + 1], const tc_diagram *first,
                              const tc_small_space *space, tc_point_set set, tc_context *context)

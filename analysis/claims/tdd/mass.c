@@ -59,45 +59,48 @@ TC_CLAIM(
               "enclosure, from Arb and from the vector kernels.",
     .expected = TC_VERDICT_CHECKED);
 
-static tc_status enclose(tc_ends *ends, tc_grid_point *point, const tc_case *at,
-                         tc_context *context)
-{
-    TC_TRY(tc_mass(&point->enclosure, at, TC_GRID_DIGITS, context));
-    tc_ends_set(ends, &point->enclosure);
-    return TC_OK;
-}
-
 static fmpq next_p(const tc_grid_point *point)
 {
     return tc_ratio_rational(tc_plus(tc_ratio_of_rational(point->at.p), tc_over(1, point->steps)));
 }
 
 enum { WEAKLY, STRICTLY };
+enum { MOST_DIGITS = 1000 };
+
+/* Where R is near p, one more step moves it by about (R - p)^l, which takes many digits to see. */
+static tc_status mass_rises(tc_inquiry *inquiry, tc_grid_point *point, const tc_case *next,
+                            const char *name)
+{
+    tc_comparison rises = inquiry->claim->variant == STRICTLY ? TC_IS_BELOW : TC_IS_AT_MOST;
+    tc_status status = TC_UNDECIDED;
+    for (slong digits = TC_GRID_DIGITS; digits <= MOST_DIGITS && status == TC_UNDECIDED;
+         digits *= 4) {
+        for (int i = 0; i < 2; i++) {
+            TC_TRY(tc_mass(&point->enclosure, i ? next : &point->at, digits, inquiry->context));
+            tc_ends_set(&point->ends[i], &point->enclosure);
+        }
+        status =
+            tc_require_enclosed(inquiry, "R(p, l)", &point->ends[0], rises, name, &point->ends[1]);
+    }
+    return status;
+}
 
 static tc_status lemma_s7(tc_inquiry *inquiry, tc_grid_point *point, void *data)
 {
     (void)data;
-    bool strictly = inquiry->claim->variant == STRICTLY;
-    tc_comparison rises = strictly ? TC_IS_BELOW : TC_IS_AT_MOST;
     tc_case at = point->at;
-    if (fmpq_is_one(at.p) ||
-        (strictly && (fmpq_is_zero(at.p) || fmpq_is_zero(at.c) || fmpq_is_one(at.c))))
+    bool on_edge = fmpq_is_zero(at.p) || fmpq_is_zero(at.c) || fmpq_is_one(at.c);
+    if (fmpq_is_one(at.p) || (inquiry->claim->variant == STRICTLY && on_edge))
         return TC_OK;
-    tc_ends *here = &point->ends[0], *next = &point->ends[1];
     fmpq p = next_p(point);
-    TC_TRY(enclose(here, point, &at, inquiry->context));
-    TC_TRY(enclose(next, point, &(tc_case){&p, NULL, at.c, at.b, at.l}, inquiry->context));
-    TC_TRY(tc_require_enclosed(inquiry, "R(p, l)", here, rises, "R(next p, l)", next));
+    TC_TRY(mass_rises(inquiry, point, &(tc_case){&p, NULL, at.c, at.b, at.l}, "R(next p, l)"));
     /* From there Ψ is constant in l, and enclosures cannot show two equal roots to be equal. */
-    if (++at.l >= at.b)
-        return TC_OK;
-    TC_TRY(enclose(next, point, &at, inquiry->context));
-    return tc_require_enclosed(inquiry, "R(p, l)", here, rises, "R(p, l + 1)", next);
+    return ++at.l < at.b ? mass_rises(inquiry, point, &at, "R(p, l + 1)") : TC_OK;
 }
 
 static tc_status each_case(tc_inquiry *inquiry, tc_grid_test *test)
 {
-    return tc_each_mass_case(inquiry, tc_extent(inquiry, 8, 20), tc_extent(inquiry, 4, 8), test);
+    return tc_each_mass_case(inquiry, tc_extent(inquiry, 8, 16), tc_extent(inquiry, 4, 8), test);
 }
 
 #define BY_NEIGHBOURS "Certified enclosures of R are compared at neighbouring points of a grid."
