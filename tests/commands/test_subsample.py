@@ -180,7 +180,9 @@ def test_the_bound_is_tight_on_public_data(name):
 def test_output_does_not_depend_on_threads_or_instructions(cloud):
     for table in ("means", "quantiles"):
         words = f"subsample {cloud} --m 3,8 --trials 17000 --format csv --table {table}"
-        assert run(words, "--threads", 3).stdout == run(words, "--threads=1", "--isa=baseline").stdout
+        assert (
+            run(words, "--threads", 3).stdout == run(words, "--threads=1", "--isa=baseline").stdout
+        )
 
 
 @pytest.mark.skipif(
