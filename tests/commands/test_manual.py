@@ -8,7 +8,13 @@ from pathlib import Path
 import pytest
 from program import PROGRAM, ROOT
 
-PAGES = ["README.md", "docs/bounds.md", "docs/command-line.md", "docs/verify.md"]
+PAGES = [
+    "README.md",
+    "docs/bounds.md",
+    "docs/command-line.md",
+    "docs/verify.md",
+    "docs/subsample.md",
+]
 
 
 @pytest.mark.parametrize("page", PAGES)
