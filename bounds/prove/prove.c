@@ -9,7 +9,6 @@
 enum {
     FIRST_WORK = 200000,
     MOST_ROUNDS = 12,
-    ROUNDS_FOR_EMPTINESS = 4,
     BATCH = 8192,
     /* From this round on, a few open cases are also tried in parts, to keep the threads busy. */
     FIRST_ROUND_IN_PARTS = 3,
@@ -164,7 +163,8 @@ static tc_status try_all_cases_at_once(prover *self, int rounds)
 {
     size_t count = self->statement->case_count;
     tc_question question = TC_IS_DEFINED;
-    for (int round = 0; round < FLINT_MIN(rounds, 4) && count >> 2 * round > FEW_CASES;) {
+    for (int round = 0;
+         round < FLINT_MIN(rounds, 4) && count > FEW_CASES && count >> 2 * round >= 8;) {
         begin_round(self, round);
         tc_attempt attempt = {.which = TC_ALL_CASES, .part = TC_WHOLE};
         TC_TRY(tc_attempt_run(&attempt, question, self->statement, &self->budget, self->context));
@@ -213,7 +213,8 @@ static tc_status judge(prover *self, int rounds)
     tc_judgement_clear(judgement);
     if (self->statement->conditions.count == 0)
         return TC_OK;
-    status = run_rounds(self, TC_IS_EMPTY, TC_IS_EMPTY, FLINT_MIN(rounds, ROUNDS_FOR_EMPTINESS));
+    /* A proof that rests on impossible conditions has already shown them to be so. */
+    status = run_rounds(self, TC_IS_EMPTY, TC_IS_EMPTY, FLINT_MIN(rounds, self->round + 2));
     if (status == TC_OK && self->open[TC_IS_EMPTY] == 0)
         judgement->verdict = TC_STATEMENT_VACUOUS;
     else if (status == TC_OK)

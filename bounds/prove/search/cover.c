@@ -4,7 +4,7 @@
 #include "core/runtime/memory.h"
 
 /* Pieces are taken oldest first, which finds counterexamples soonest, until this many wait. */
-enum { LONGEST_QUEUE = 8192, BRIEF_PIECES = 8 };
+enum { LONGEST_QUEUE = 8192, BRIEF_PIECES = 8, BRIEF_WORK = 50000 };
 
 typedef struct {
     tc_box box;
@@ -203,6 +203,14 @@ static int variable_to_cut(const cover *self, const piece *item, int widest)
     return -1;
 }
 
+/* A search that closes in on a few points gets a trial each time its depth doubles, come what may.
+ */
+static bool worth_a_trial(const cover *self, int cuts)
+{
+    bool closing_in = self->end - self->first < BRIEF_PIECES && cuts >= 4 && !(cuts & (cuts - 1));
+    return cuts > 0 && (self->credit > 0 || closing_in);
+}
+
 /* False if the goal fails. */
 static bool work_on(cover *self, piece item)
 {
@@ -213,7 +221,7 @@ static bool work_on(cover *self, piece item)
     tc_outcome outcome = examine(&centre, &widest, self, &item.box);
     self->credit += search->terms.work - before;
     int x = variable_to_cut(self, &item, widest);
-    if (outcome == TC_OPEN && self->trial && (x < 0 || (item.cuts > 0 && self->credit > 0)))
+    if (outcome == TC_OPEN && self->trial && (x < 0 || worth_a_trial(self, item.cuts)))
         outcome = try_rules(self, &item.box);
     if (outcome != TC_OPEN)
         return outcome == TC_HOLDS;
@@ -260,12 +268,14 @@ tc_outcome tc_cover_briefly(tc_search *search, const tc_goal *goal)
 {
     if (!tc_goal_variables(goal) || goal->claim.signs == TC_ZERO)
         return TC_INAPPLICABLE;
-    return run(&(cover){.search = search, .goal = goal}, BRIEF_PIECES);
+    /* Once the rules have failed on a small budget, ranges alone get their full share. */
+    bool retry = search->depth == 1 && tc_work_left(search) > BRIEF_WORK;
+    return run(&(cover){.search = search, .goal = goal}, retry ? SIZE_MAX : BRIEF_PIECES);
 }
 
 tc_outcome tc_cover_box(tc_search *search, const tc_goal *goal)
 {
     int64_t work = tc_work_left(search);
-    return run(&(cover){.search = search, .goal = goal, .trial = 1 + work / 8, .credit = work / 4},
+    return run(&(cover){.search = search, .goal = goal, .trial = 1 + work / 5, .credit = work / 4},
                SIZE_MAX);
 }

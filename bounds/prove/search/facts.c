@@ -1,7 +1,8 @@
 /* What the prover knows of Ψ, R and the critical mass. docs/prove.md lists and proves each fact. */
 #include "bounds/prove/search/rules.h"
 
-enum { MOST_PARTS = 8 };
+/* Past the greatest b, the polynomials are too large to be of use. */
+enum { MOST_PARTS = 8, GREATEST_DEFINED_B = 256 };
 
 /* The parts of a goal that are values of those functions, and the goal with facts about them. */
 typedef struct {
@@ -236,7 +237,8 @@ tc_outcome tc_use_definition(tc_search *search, const tc_goal *goal)
 {
     tc_terms *terms = &search->terms;
     tc_term *part = tc_term_innermost(tc_goal_terms(terms, goal), TC_KINDS_SPECIAL);
-    if (!part)
+    if (!part ||
+        tc_term_parameter(part, part->kind == TC_TERM_CRITICAL ? 1 : 2) > GREATEST_DEFINED_B)
         return TC_INAPPLICABLE;
     if (part->kind == TC_TERM_MASS)
         return define_mass(search, goal, part);

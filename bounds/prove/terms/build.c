@@ -134,8 +134,12 @@ tc_term *tc_term_power(tc_terms *terms, tc_term *a, slong exponent)
     switch (a->kind) {
     case TC_TERM_NUMBER:
         return number_power(terms, a, exponent);
-    case TC_TERM_POWER:
-        return tc_term_power(terms, a->operands[0], exponent * tc_term_parameter(a, 1));
+    case TC_TERM_POWER: {
+        slong both = exponent * tc_term_parameter(a, 1);
+        return FLINT_ABS(both) >> EXPONENT_BITS
+                   ? node(terms, TC_TERM_POWER, a, tc_term_integer(terms, exponent))
+                   : tc_term_power(terms, a->operands[0], both);
+    }
     case TC_TERM_ROOT:
         return tc_term_abs_power(terms, a->operands[0],
                                  tc_term_times(terms, exponent, a->operands[1]));

@@ -91,11 +91,14 @@ static void power(value *a, reader *self, const value *b, bool varies)
 {
     bool whole = b->exact && fmpz_is_one(fmpq_denref(b->rational));
     if (!whole || fmpz_bits(fmpq_numref(b->rational)) > 6) {
-        real_power(a, self, b);
+        bool may_be_whole = whole || (!b->exact && arb_contains_int(b->ball));
+        if (require(self, sign(a) >= 0 || !may_be_whole, true))
+            real_power(a, self, b);
         return;
     }
     slong exponent = fmpz_get_si(fmpq_numref(b->rational));
-    if ((varies && !require_sign(self, a, 0)) ||
+    /* The prover wants a base that is not negative unless it sees that the exponent is constant. */
+    if ((varies && !require(self, sign(a) == 0 || sign(a) == 1, true)) ||
         (exponent < 0 && !require(self, sign(a) != UNSURE, sign(a) != 0)))
         return;
     arb_pow_fmpz(a->ball, a->ball, fmpq_numref(b->rational), PRECISION);

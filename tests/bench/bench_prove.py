@@ -1,0 +1,56 @@
+"""Polynomial lemmas beside Z3, which has no exp or log; then lemmas that it cannot state."""
+
+from functools import partial
+from typing import Any
+
+from measure import best_time, duration, ours, peer, require_agreement, show_ratio, time_process
+
+PEER_SECONDS = 10
+
+# The claim, and each variable's interval.
+POLYNOMIAL = {
+    "Schur": ("a*(a-b)*(a-c)+b*(b-a)*(b-c)+c*(c-a)*(c-b) >= 0", "abc", (0, 1)),
+    "Motzkin": ("x^4*y^2+x^2*y^4+1 >= 3*x^2*y^2", "xy", (-2, 2)),
+    "Bernoulli, n = 100": ("(1+x)^100 >= 1+100*x", "x", (-1, 10)),
+    "AM-GM in 4 variables": ("a^4+b^4+c^4+d^4 >= 4*a*b*c*d", "abcd", (0, 2)),
+    "Cauchy-Schwarz in 3 dimensions": (
+        "(a*x+b*y+c*z)^2 <= (a^2+b^2+c^2)*(x^2+y^2+z^2)",
+        "abcxyz",
+        (-1, 1),
+    ),
+}
+
+ALONE = {
+    "Pinsker": ("p*log(p/q)+(1-p)*log((1-p)/(1-q)) >= 2*(p-q)^2", "p=(0,1) q=(0,1)"),
+    "Hoeffding's lemma": ("1-p+p*exp(t) <= exp(p*t+t^2/8)", "p=[0,1] t=[-4,4]"),
+    "R rises in l, 4096 cases": (
+        "mass(p,l+1,b,c) >= mass(p,l,b,c)",
+        "p=[0,1] c=[0,1] b=1:64 l=1:64",
+    ),
+}
+
+
+def our_seconds(claim: str, domains: list[str]) -> float:
+    return time_process(ours("prove", claim, *(f"--for={item}" for item in domains))).seconds
+
+
+def ask_z3(z3: Any, claim: str, names: str, ends: tuple[int, int]) -> str:
+    variables = {name: z3.Real(name) for name in names}
+    solver = z3.SolverFor("QF_NRA")
+    solver.set(timeout=1000 * PEER_SECONDS)
+    solver.add(*(z3.And(ends[0] <= x, x <= ends[1]) for x in variables.values()))
+    solver.add(z3.Not(eval(claim.replace("^", "**"), variables)))
+    return str(solver.check())
+
+
+def main() -> None:
+    """Our times are of a whole process; Z3's leave out starting Python and loading it."""
+    z3 = peer("z3")
+    for work, (claim, names, ends) in POLYNOMIAL.items() if z3 else ():
+        seconds = our_seconds(claim, [f"{name}=[{ends[0]},{ends[1]}]" for name in names])
+        theirs = best_time(partial(ask_z3, z3, claim, names, ends))
+        require_agreement(theirs.value != "sat", work)
+        name = "Z3" if theirs.value == "unsat" else "Z3 (gave up)"
+        show_ratio(work, seconds, name, theirs.seconds, 2)
+    for work, (claim, domains) in ALONE.items():
+        print(f"{work:<44} {duration(our_seconds(claim, domains.split())):>9}", flush=True)
