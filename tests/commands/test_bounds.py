@@ -49,6 +49,18 @@ def test_reference_values_are_enclosed(name, digits):
         assert lower <= value <= upper, case
 
 
+def test_slopes_are_right_when_both_sides_are_nearly_empty():
+    tiny = [F(1, 7 * 10**power) for power in (60, 75, 78, 110, 140, 149)]
+    for row in rows(
+        "psi --b 4,5 --l 1,2 --exact --derivatives --digits 20",
+        "--p=" + ",".join(map(str, tiny)),
+        "--q=" + ",".join(str(1 - s) for s in tiny),
+    ):
+        for prefix in ["", "dp_", "dq_"]:
+            lower, upper = ends(row, 20, prefix)
+            assert lower <= F(row[prefix + "exact"]) <= upper
+
+
 def test_exact_values_and_derivatives():
     table = rows("psi --p 0,1/3,0.5 --q 0.5:1:0.25 --b 1,2,7 --l 1,3,9 --exact --derivatives")
     assert len(table) == 81

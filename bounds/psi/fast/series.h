@@ -174,7 +174,8 @@ TC_INLINE series evaluate(const shapes *shape, shares one, tc_vl wanted, bool pr
         summed &= weight.high >= tiny;
         result = sum_terms(shape, one, t, weight, summed, precise);
         result.psi_holds = summed & (result.psi.high >= tiny);
-        result.fall_holds = summed & (result.fall.high >= tiny);
+        /* The sum was t times the slope, and could underflow where the slope does not. */
+        result.fall_holds = summed & (result.fall.high * t.high >= tiny);
     }
     unlimited &= wanted;
     if (tc_vl_any(unlimited)) {
