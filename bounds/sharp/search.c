@@ -24,7 +24,8 @@ static bool move_helps(tc_split *split, arb_t best, arb_t scratch, tc_shells *sh
     return true;
 }
 
-bool tc_climb_to_level(tc_split *split, tc_shells *shells, int coarse, int fine)
+bool tc_climb_to_level(tc_split *split, tc_shells *shells, int coarse, int fine, double deadline,
+                       tc_context *context)
 {
     arb_t best, scratch;
     arb_init(best);
@@ -34,8 +35,8 @@ bool tc_climb_to_level(tc_split *split, tc_shells *shells, int coarse, int fine)
     int moves = 0;
     for (int bits = coarse; bits <= fine; bits++) {
         int64_t step = INT64_C(1) << (TC_SPLIT_BITS - bits);
-        for (ulong failures = 0;
-             failures < pairs && !arb_is_nonnegative(best) && moves < MOST_MOVES;) {
+        for (ulong failures = 0; failures < pairs && !arb_is_nonnegative(best) &&
+                                 moves < MOST_MOVES && !tc_is_out_of_time(deadline, context);) {
             if (move_helps(split, best, scratch, shells, pair / shells->l, pair % shells->l,
                            step)) {
                 failures = 0;
@@ -78,8 +79,8 @@ static void visit(search *state, corner *point)
     if (arb_is_nonnegative(state->scratch)) {
         state->outcome = TC_SPLIT_FOUND;
         state->found = point->split;
-    } else if (--state->budget.evaluations == 0 || tc_seconds() > state->budget.deadline ||
-               tc_check_cancelled(state->context) != TC_OK) {
+    } else if (--state->budget.evaluations == 0 ||
+               tc_is_out_of_time(state->budget.deadline, state->context)) {
         state->outcome = TC_SEARCH_GAVE_UP;
     }
 }

@@ -52,7 +52,8 @@ static bool climb(bracket *state, int fine)
 {
     for (bool afresh = fine < 12;; afresh = false) {
         tc_split split = afresh ? even_split(state->at->l) : state->split;
-        if (tc_climb_to_level(&split, &state->shells, afresh ? 3 : FLINT_MAX(fine - 8, 2), fine)) {
+        if (tc_climb_to_level(&split, &state->shells, afresh ? 3 : FLINT_MAX(fine - 8, 2), fine,
+                              state->deadline, state->context)) {
             state->split = split;
             return true;
         }
@@ -69,7 +70,7 @@ static void lower_the_upper_end(bracket *state)
     fmpq_init(width);
     fmpq_init(between);
     fmpq_set(state->likely, state->lower);
-    while (tc_seconds() < state->deadline && tc_check_cancelled(state->context) == TC_OK) {
+    while (!tc_is_out_of_time(state->deadline, state->context)) {
         fmpq_add(state->trial, state->likely, state->upper);
         fmpq_div_2exp(state->trial, state->trial, 1);
         round_to_figures(state->trial, state->digits, TC_ROUND_UP);
@@ -111,6 +112,9 @@ static tc_status raise_the_lower_end(bool *done, bracket *state, slong digits, s
         if (outcome != TC_SPLIT_FOUND)
             return TC_OK;
         lower_the_upper_end(state);
+        /* Without climbing, each round would lower the upper end by only a few last digits. */
+        if (tc_is_out_of_time(state->deadline, state->context))
+            return TC_OK;
     }
 }
 

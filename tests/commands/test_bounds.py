@@ -283,7 +283,8 @@ def test_the_three_bounds_are_in_order():
 
 def test_at_its_time_limit_the_sharp_bound_gives_what_it_has():
     words = "mass --p 0.1 --l 3 --b 16 --c 0.9 --bound sharp"
-    (row,) = rows(words, "--time-limit", 0, code=3)
-    assert F("0.39") < F(row["lower"]) < F("0.6655") < F(row["upper"])
+    for digits in [4, 20]:
+        (row,) = rows(words, "--time-limit", 0, "--digits", digits, code=3)
+        assert F("0.39") < F(row["lower"]) < F("0.6655") < F(row["upper"])
     assert "limit" in refusal(words, "--digits", 21, code=3)
     assert "limit" in refusal(words.replace("--l 3", "--l 5"), code=3)
