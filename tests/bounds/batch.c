@@ -245,3 +245,14 @@ TEST(the_kernels_own_balls_hold_the_truth)
     }
     CHECK(answers > count);
 }
+
+TEST(a_ball_around_one_settles_only_within_the_last_decimal_below_it)
+{
+    static tc_pair_tables tables;
+    const tc_value_facts below_one = {true, -1};
+    tc_enclosure found = {0};
+    CHECK(tc_pair_enclose(&found, (tc_pair_ball){{1, 0}, 1e-6}, below_one, 3, &tables));
+    CHECK(fmpz_equal_si(found.lower.mantissa, 9999) && found.lower.exponent == -4);
+    CHECK(!tc_pair_enclose(&found, (tc_pair_ball){{1, 0}, 2e-4}, below_one, 3, &tables));
+    tc_enclosure_clear(&found);
+}

@@ -160,7 +160,8 @@ static bool enclose_in_words(tc_enclosure *enclosure, tc_pair_ball ball, tc_valu
     scaled_ball value = scale(ball, power_of_ten(tables, shift));
     if (value.whole >= limit)
         value = scale(ball, power_of_ten(tables, --shift));
-    if (value.radius > 0.25)
+    /* So narrow that a ball around 1 stays within one step of the finer decimals below it. */
+    if (value.radius > 0.04)
         return false;
 
     slong lower = value.whole, upper = lower + 1;
