@@ -1,5 +1,6 @@
 #include "commands/grid/across.h"
 
+#include "core/output/cell.h"
 #include "core/runtime/memory.h"
 
 enum { MOST_ACROSS = 100 };
@@ -21,16 +22,31 @@ static tc_column name_column(tc_text names[3], tc_column column, const tc_parame
     if (across->kind == TC_WORD) {
         tc_text_printf(&names[0], "%s_%s", column.name, value);
         tc_text_printf(&names[1], "%s: %s", value, heading);
+        tc_text_printf(&names[2], "\\mathrm{%s}", value);
     } else {
         tc_text_printf(&names[0], "%s_%s=%s", column.name, across->name, value);
         tc_text_printf(&names[1], "%s = %s: %s", across->name, value, heading);
-        tc_text_printf(&names[2], "%s = ", across->name);
+        tc_text_printf(&names[2], "%s = %s", across->name, value);
+        tc_typeset_number(&names[2], strlen(across->name) + strlen(" = "));
     }
-    tc_text_printf(&names[2], "\\mathrm{%s}\\colon %s", value, column.latex);
+    tc_text_printf(&names[2], "\\colon %s", column.latex);
     column.name = tc_text_string(&names[0]);
     column.heading = tc_text_string(&names[1]);
     column.latex = tc_text_string(&names[2]);
     return column;
+}
+
+/* A reader of CSV or JSON would keep only one of two columns with the same name. */
+static tc_status check_names(const tc_wide_table *wide, tc_context *context)
+{
+    TC_TRY(tc_table_status(&wide->table, context));
+    for (size_t i = 0; i < wide->column_count; i++)
+        for (size_t j = 0; j < i; j++)
+            if (strcmp(wide->columns[i].name, wide->columns[j].name) == 0)
+                return tc_fail(context, TC_BAD_INPUT,
+                               "--across: a value is given twice, so two columns would be %.60s",
+                               wide->columns[i].name);
+    return TC_OK;
 }
 
 tc_status tc_wide_table_init(tc_wide_table *wide, const tc_grid_plan *plan, tc_context *context)
@@ -50,7 +66,7 @@ tc_status tc_wide_table_init(tc_wide_table *wide, const tc_grid_plan *plan, tc_c
     tc_text value = {0};
     for (size_t i = 0; i < across->count; i++) {
         value.length = 0;
-        tc_parameter_describe(&value, across, i);
+        tc_parameter_describe(&value, across, i, SIZE_MAX);
         for (size_t j = plan->key_count; j < plan->column_count; j++, wide->column_count++)
             wide->columns[wide->column_count] =
                 name_column(wide->names + 3 * wide->column_count, plan->columns[j], across,
@@ -60,7 +76,7 @@ tc_status tc_wide_table_init(tc_wide_table *wide, const tc_grid_plan *plan, tc_c
     for (size_t i = 0; i < 3 * count; i++)
         wide->table.strings.failed |= wide->names[i].failed || value.failed;
     tc_text_clear(&value);
-    return TC_OK;
+    return check_names(wide, context);
 }
 
 void tc_wide_table_clear(tc_wide_table *wide)

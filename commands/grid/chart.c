@@ -96,7 +96,7 @@ static void describe(char *label, const tc_chart *chart, const tc_combinations *
         tc_text_add(&text, text.length ? ", " : "");
         if (at->kind != TC_WORD)
             tc_text_printf(&text, "$%s$ = ", at->name);
-        tc_parameter_describe(&text, at, tc_parameter_index(at, cell));
+        tc_parameter_describe(&text, at, tc_parameter_index(at, cell), 24);
     }
     tc_set_label(label, "%s", tc_text_string(&text));
     tc_text_clear(&text);

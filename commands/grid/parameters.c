@@ -107,9 +107,9 @@ const tc_parameter *tc_parameter_named(const tc_combinations *grid, const char *
     return NULL;
 }
 
-void tc_parameter_describe(tc_text *text, const tc_parameter *parameter, size_t index)
+void tc_parameter_describe(tc_text *text, const tc_parameter *parameter, size_t index,
+                           size_t longest)
 {
-    enum { LONGEST = 24 };
     if (parameter->kind == TC_WORD) {
         tc_text_add(text, parameter->words[parameter->chosen[index]]);
         return;
@@ -119,7 +119,7 @@ void tc_parameter_describe(tc_text *text, const tc_parameter *parameter, size_t 
     fmpq_init(value);
     tc_axis_value(value, &parameter->axis, index);
     tc_format_rational(text, value);
-    if (text->length > start + LONGEST) {
+    if (text->length - start > longest) {
         text->length = start;
         tc_text_add(text, "about ");
         tc_format_rounded(text, tc_rational_nearest(value), 15);

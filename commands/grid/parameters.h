@@ -40,7 +40,8 @@ static inline size_t tc_parameter_index(const tc_parameter *parameter, size_t ce
     return cell / parameter->stride % parameter->count;
 }
 
-/* For a heading or a legend: a long value is cut short. */
-void tc_parameter_describe(tc_text *text, const tc_parameter *parameter, size_t index);
+/* One value, exactly unless that takes more than `longest` characters. */
+void tc_parameter_describe(tc_text *text, const tc_parameter *parameter, size_t index,
+                           size_t longest);
 
 #endif

@@ -58,7 +58,7 @@ static void fill_slot(tc_slot *slot, const tc_parameter *parameter, size_t index
     slot->index = index + 1;
     slot->text.length = 0;
     if (parameter->kind == TC_WORD)
-        tc_parameter_describe(&slot->text, parameter, index);
+        tc_parameter_describe(&slot->text, parameter, index, SIZE_MAX);
     else
         tc_axis_value(slot->number, &parameter->axis, index);
     if (parameter->kind == TC_PROBABILITY)

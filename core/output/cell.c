@@ -43,8 +43,7 @@ static void drop_spare_figure(tc_text *out, const char *number, bool is_upper)
     tc_format_digits(out, figures, count, exponent);
 }
 
-/* Rewrites the number that ends `out` in LaTeX's math mode. */
-static void typeset_number(tc_text *out, size_t start)
+void tc_typeset_number(tc_text *out, size_t start)
 {
     const char *number = tc_text_string(out) + start;
     if (out->failed)
@@ -113,7 +112,7 @@ void tc_format_cell(tc_text *out, const tc_table *table, size_t row, size_t colu
         tc_text_add_char(out, '$');
         size_t start = out->length;
         add_number(out, table, row, column, true);
-        typeset_number(out, start);
+        tc_typeset_number(out, start);
         tc_text_add_char(out, '$');
     } else {
         /* JSON's numbers have no infinity, and readers would round exact ones to doubles. */

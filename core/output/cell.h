@@ -23,4 +23,7 @@ void tc_format_cell(tc_text *out, const tc_table *table, size_t row, size_t colu
                     tc_format format);
 void tc_format_heading(tc_text *out, const tc_column *column, tc_format format);
 
+/* Rewrites the number from `start` to the end of `out` for LaTeX's math mode. */
+void tc_typeset_number(tc_text *out, size_t start);
+
 #endif

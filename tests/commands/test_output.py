@@ -51,6 +51,14 @@ def test_text_is_rounded_to_the_side_that_it_names(words, heading, column, digit
         assert 0 <= outwards <= abs(end) / 10 ** (digits - 1)
 
 
+def test_across_names_each_column_by_its_exact_value():
+    words, levels = "mass --p 0.1 --l 1 --b 3 --across c --c", ["0." + "9" * n for n in (26, 27)]
+    (row,) = rows(words, ",".join(levels))
+    assert [name for name in row if "lower" in name] == [f"lower_c={c}" for c in levels]
+    assert "twice" in refusal(words, "0.5,1/2")
+    assert r"$c = 2 \times 10^{-9}\colon" in run(words, "2e-9", "--format=latex").stdout
+
+
 def test_across_puts_each_value_in_its_own_column():
     words = "psi --p 0.1,0.5 --q 0.3,0.6 --b 4 --l 1:2"
     wide = rows(words, "--across", "q")
