@@ -8,6 +8,7 @@
 #include "bounds/psi/ball.h"
 #include "bounds/psi/chained.h"
 #include "bounds/psi/critical.h"
+#include "bounds/psi/fast/chain.h"
 #include "bounds/psi/fast/stage.h"
 #include "bounds/psi/mass.h"
 #include "bounds/psi/value.h"
@@ -170,6 +171,43 @@ TEST(chains_agree_with_the_recurrence)
     }
 }
 
+/* As with the kernels' balls below, printed digits would hide bounds that are slightly wrong. */
+TEST(each_link_of_a_fast_chain_holds_the_truth)
+{
+    enum { LINKS = 3 };
+    static tc_pair_tables tables;
+    size_t answers = 0, count = test_cases(40);
+    tc_enclosure truth = {0};
+    arb_t link;
+    fmpq_t end, bound;
+    arb_init(link);
+    fmpq_init(end);
+    fmpq_init(bound);
+    for (size_t index = 0; index < count; index++) {
+        tc_random random = test_random(index);
+        owned_case drawn;
+        random_case_init(&drawn, &random, 40);
+        drawn.at.l = LINKS;
+        describe_case(&drawn.at);
+        tc_pair links[LINKS + 1][2];
+        tc_fast_chain chain = {.at = &drawn.at, .links = links};
+        CHECK(tc_fast_chains(&chain, 1, &tables, test_context()) == TC_OK);
+        CHECK(chain_by_definition(&truth, &drawn.at, 80) == TC_OK);
+        for (int side = 0; side < 2 && chain.reached == LINKS; side++, answers++) {
+            tc_pair_get_arb(link, links[LINKS][side]);
+            arf_get_fmpq(bound, arb_midref(link));
+            tc_decimal_get_rational(end, side ? &truth.upper : &truth.lower);
+            CHECK(side ? fmpq_cmp(end, bound) <= 0 : fmpq_cmp(bound, end) <= 0);
+        }
+        owned_case_clear(&drawn);
+    }
+    CHECK(answers > count / 2);
+    tc_enclosure_clear(&truth);
+    arb_clear(link);
+    fmpq_clear(end);
+    fmpq_clear(bound);
+}
+
 static void check_ball(tc_pair_ball ball, tc_psi_form form, const tc_case *at, size_t *answers)
 {
     if (!isfinite(ball.radius))
@@ -212,6 +250,18 @@ static void check_root(const tc_mass_job *job, const tc_case *at, size_t *answer
     fmpq_clear(q);
 }
 
+/* Divides p, 1 - q and 1 - c by powers of two, down past the kernels' least input. */
+static void move_towards_underflow(owned_case *drawn, tc_random *random)
+{
+    fmpq_div_2exp(drawn->p, drawn->p, tc_random_below(random, 520));
+    fmpq *values[] = {drawn->q, drawn->c};
+    for (size_t i = 0; i < TC_COUNT(values); i++) {
+        tc_one_minus(values[i], values[i]);
+        fmpq_div_2exp(values[i], values[i], tc_random_below(random, 520));
+        tc_one_minus(values[i], values[i]);
+    }
+}
+
 /* Printed digits would hide a radius that is too small by anything short of 10^10. */
 TEST(the_kernels_own_balls_hold_the_truth)
 {
@@ -222,6 +272,10 @@ TEST(the_kernels_own_balls_hold_the_truth)
         owned_case drawn;
         random_case_init(&drawn, &random,
                          index % 50 ? 1 + (index % 7) * (index % 60) * 4 : TC_MAX_B);
+        if (index % 5 == 1) {
+            drawn.at.b = 2 + drawn.at.b % 5;
+            move_towards_underflow(&drawn, &random);
+        }
         describe_case(&drawn.at);
         const tc_psi_kernels *kernels =
             TC_SELECT_KERNEL(tc_psi_kernels, (tc_isa)(index % ((size_t)tc_best_isa() + 1)));
