@@ -131,16 +131,22 @@ tc_status tc_add_components(tc_bar_list *list, uint64_t *forest, const tc_filtra
     return status;
 }
 
+tc_status tc_add_bar(tc_bar_list *list, const tc_filtration *filtration, int dim, tc_rank birth,
+                     tc_rank death, tc_context *context)
+{
+    tc_edge first = tc_filtration_cause(filtration, birth);
+    tc_edge last = death == TC_NEVER ? no_edge : tc_filtration_cause(filtration, death);
+    return is_wanted(list, first, last) ? add_bar(list, dim, first, last, context) : TC_OK;
+}
+
 tc_status tc_add_cocycle(tc_bar_list *list, const tc_filtration *filtration,
                          const tc_packing *packing, const uint64_t *terms, size_t count,
                          tc_rank death, tc_context *context)
 {
-    tc_edge first = tc_filtration_cause(filtration, tc_key_rank(packing, terms));
-    tc_edge last = death == TC_NEVER ? no_edge : tc_filtration_cause(filtration, death);
-    if (!is_wanted(list, first, last))
-        return TC_OK;
-    TC_TRY(add_bar(list, packing->size - 1, first, last, context));
-    if (!list->options->want_cocycles)
+    size_t before = list->count;
+    TC_TRY(tc_add_bar(list, filtration, packing->size - 1, tc_key_rank(packing, terms), death,
+                      context));
+    if (list->count == before || !list->options->want_cocycles)
         return TC_OK;
     size_t size = (size_t)packing->size;
     uint32_t *rows = tc_allocate(count, (size + 1) * sizeof *rows, context);

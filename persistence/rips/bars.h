@@ -25,8 +25,11 @@ void tc_bar_list_clear(tc_bar_list *list);
 tc_status tc_add_components(tc_bar_list *list, uint64_t *forest, const tc_filtration *filtration,
                             tc_context *context);
 
-/* The bar of a cocycle, given by the keys of its terms with the earliest first. It is left out if
- * its length is zero and such bars are not wanted. */
+/* The bar between two ranks. It is left out if its length is zero and such bars are not wanted. */
+tc_status tc_add_bar(tc_bar_list *list, const tc_filtration *filtration, int dim, tc_rank birth,
+                     tc_rank death, tc_context *context);
+
+/* The same for a cocycle, given by the keys of its terms with the earliest first. */
 tc_status tc_add_cocycle(tc_bar_list *list, const tc_filtration *filtration,
                          const tc_packing *packing, const uint64_t *terms, size_t count,
                          tc_rank death, tc_context *context);

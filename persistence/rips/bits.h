@@ -13,6 +13,19 @@ static inline size_t tc_words_for(size_t bits)
     return (bits + 63) / 64;
 }
 
+enum { TC_LINE_WORDS = 8 }; /* in a cache line, and in the widest vector */
+
+static inline size_t tc_whole_lines(size_t words)
+{
+    return (words + TC_LINE_WORDS - 1) / TC_LINE_WORDS * TC_LINE_WORDS;
+}
+
+/* The first word from here on that starts a cache line. */
+static inline uint64_t *tc_next_line(uint64_t *words)
+{
+    return words + -((uintptr_t)words / sizeof *words) % TC_LINE_WORDS;
+}
+
 static inline uint64_t tc_bit(size_t member)
 {
     return (uint64_t)1 << member % 64;

@@ -4,7 +4,7 @@
 
 #include "persistence/rips/bits.h"
 
-enum { CHUNK_EDGES = 64, REPORT_CHUNKS = 64, LINE_WORDS = 8 };
+enum { CHUNK_EDGES = 64, REPORT_CHUNKS = 64 };
 
 /* Whole rows are used up to this many words, and beyond it if they take no more room than edges. */
 enum { SHORT_ROW_WORDS = 64 };
@@ -39,16 +39,6 @@ static tc_status number_vertices(tc_collapser *self, tc_context *context)
     free(parents);
     free(next);
     return status;
-}
-
-static size_t padded(size_t words)
-{
-    return (words + LINE_WORDS - 1) / LINE_WORDS * LINE_WORDS;
-}
-
-static uint64_t *aligned(uint64_t *words)
-{
-    return words + -((uintptr_t)words / sizeof *words) % LINE_WORDS;
 }
 
 static void fill_matrix(tc_collapser *self)
@@ -110,7 +100,7 @@ static tc_status gather_words(tc_collapser *self, const uint32_t *neighbours, co
             self->slots[words[k].column] = 0;
         }
         self->starts[vertex + 1] = start + count;
-        self->stride = padded(count) > self->stride ? padded(count) : self->stride;
+        self->stride = tc_whole_lines(count) > self->stride ? tc_whole_lines(count) : self->stride;
         TC_TRY(tc_check_cancelled(context));
     }
     return TC_OK;
@@ -143,11 +133,11 @@ static tc_status prepare(tc_collapser *self, uint64_t **memory, bool allow_matri
     TC_TRY(number_vertices(self, context));
     if (allow_matrix &&
         (words <= SHORT_ROW_WORDS || words * vertices <= (size_t)self->filtration->count)) {
-        self->stride = padded(words);
+        self->stride = tc_whole_lines(words);
         memory[0] = tc_allocate(vertices + 1, 2 * self->stride * sizeof(uint64_t), context);
         if (!memory[0])
             return TC_NO_MEMORY;
-        self->matrix = aligned(memory[0]);
+        self->matrix = tc_next_line(memory[0]);
         fill_matrix(self);
     } else {
         TC_TRY(fill_words(self, context));
@@ -157,7 +147,7 @@ static tc_status prepare(tc_collapser *self, uint64_t **memory, bool allow_matri
     self->late = tc_allocate(64 * self->stride, sizeof *self->late, context);
     if (!memory[1] || !self->late)
         return TC_NO_MEMORY;
-    self->sets = aligned(memory[1]);
+    self->sets = tc_next_line(memory[1]);
     return TC_OK;
 }
 

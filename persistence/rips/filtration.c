@@ -19,6 +19,15 @@ void tc_filtration_clear(tc_filtration *filtration)
     *filtration = (tc_filtration){0};
 }
 
+/* Scanning a row costs about as much as merging lists that are this many times shorter. */
+enum { ROW_TO_LIST = 48 };
+
+bool tc_filtration_is_dense(const tc_filtration *filtration)
+{
+    size_t vertices = filtration->vertices;
+    return vertices * vertices <= 2 * (size_t)filtration->count * ROW_TO_LIST;
+}
+
 tc_status tc_filtration_stop_at_cone(tc_filtration *filtration, tc_context *context)
 {
     uint32_t *degrees = tc_allocate(filtration->vertices, sizeof *degrees, context);

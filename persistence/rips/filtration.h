@@ -24,6 +24,9 @@ tc_status tc_filtration_init(tc_filtration *filtration, const tc_space *space, d
                              tc_context *context);
 void tc_filtration_clear(tc_filtration *filtration);
 
+/* Whether a square matrix suits it better than lists of neighbours. */
+bool tc_filtration_is_dense(const tc_filtration *filtration);
+
 /* Drops what follows the first moment at which one vertex is joined to all others. From then on
  * the complex is a cone. */
 tc_status tc_filtration_stop_at_cone(tc_filtration *filtration, tc_context *context);

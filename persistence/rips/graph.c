@@ -6,10 +6,7 @@
 #include "core/runtime/parallel.h"
 #include "persistence/rips/bits.h"
 
-enum { LINE_BYTES = 64, LINE_RANKS = LINE_BYTES / sizeof(tc_rank) };
-
-/* Scanning a row costs about as much as merging lists that are this many times shorter. */
-enum { ROW_TO_LIST = 48 };
+enum { LINE_RANKS = 2 * TC_LINE_WORDS };
 
 enum { TASK_ROWS = 256, TASK_EDGES = 1 << 16, LOOKAHEAD = 12 };
 
@@ -35,7 +32,7 @@ tc_status tc_rank_matrix_init(tc_rank_matrix *matrix, size_t vertices, tc_contex
     matrix->memory = tc_allocate(vertices + 1, matrix->stride * sizeof(tc_rank), context);
     if (!matrix->memory)
         return TC_NO_MEMORY;
-    matrix->entries = (tc_rank *)((char *)matrix->memory + -(uintptr_t)matrix->memory % LINE_BYTES);
+    matrix->entries = (tc_rank *)tc_next_line(matrix->memory);
     return tc_parallel_for(tc_span_count(TASK_ROWS, vertices), empty_rows, matrix, NULL, context);
 }
 
@@ -112,8 +109,7 @@ tc_status tc_graph_init(tc_graph *graph, const tc_filtration *filtration, bool a
                         tc_context *context)
 {
     *graph = (tc_graph){.filtration = filtration};
-    size_t vertices = filtration->vertices;
-    bool dense = vertices * vertices <= 2 * ROW_TO_LIST * (size_t)filtration->count;
+    bool dense = tc_filtration_is_dense(filtration);
     return allow_matrix && dense ? fill_matrix(graph, context) : fill_lists(graph, context);
 }
 

@@ -35,8 +35,8 @@ typedef struct {
     void (*joined)(uint64_t *set, const tc_rank_matrix *matrix, size_t vertex, tc_rank before);
     /* The greatest entry of a row, short of TC_NEVER. */
     tc_rank (*farthest)(const tc_rank_matrix *matrix, size_t vertex);
-    /* The greatest of `least` and the entries (vertex, v) short of TC_NEVER for which no w has
-     * both (vertex, w) and (v, w) smaller. `scratch` has room for a row. */
+    /* The greatest of `least` and the entries (vertex, v), with v < vertex, for which no w has both
+     * (vertex, w) and (v, w) smaller. `scratch` has room for a row. */
     tc_rank (*last_empty_lune)(tc_rank *scratch, const tc_rank_matrix *matrix, uint32_t vertex,
                                tc_rank least);
 } tc_matrix_kernels;

@@ -152,8 +152,10 @@ static tc_rank strike(tc_rank *open, size_t length, const tc_rank *witness, tc_r
 static tc_rank last_empty_lune(tc_rank *scratch, const tc_rank_matrix *matrix, uint32_t vertex,
                                tc_rank least)
 {
-    size_t length = 64 * matrix->words;
-    memcpy(scratch, tc_rank_row(matrix, vertex), length * sizeof *scratch);
+    size_t length = 64 * tc_words_for(vertex);
+    memcpy(scratch, tc_rank_row(matrix, vertex), vertex * sizeof *scratch);
+    for (size_t at = vertex; at < length; at++)
+        scratch[at] = TC_NEVER;
     tc_flag edge = {.size = 2, .vertices = {vertex}};
     for (tc_rank rank = strike(scratch, length, scratch, TC_NEVER); rank != TC_NEVER;) {
         size_t nearest = 0;

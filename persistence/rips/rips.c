@@ -4,6 +4,7 @@
 #include "persistence/rips/cohomology.h"
 #include "persistence/rips/collapse.h"
 #include "persistence/rips/survey.h"
+#include "persistence/rips/sweep.h"
 #include "persistence/spanning/tree.h"
 
 #include <flint/ulong_extras.h>
@@ -56,23 +57,21 @@ static tc_status collapse(tc_filtration *filtration, const tc_rips_options *opti
     return TC_OK;
 }
 
-static tc_status add_bars_up_to(tc_bar_list *list, const tc_space *space, const tc_stages *stages,
-                                int stage, tc_context *context)
+static tc_status add_bars(tc_bar_list *list, tc_filtration *filtration, double last_birth,
+                          bool has_long_bars, tc_context *context)
 {
     const tc_rips_options *options = list->options;
-    tc_filtration filtration = {0};
-    tc_status status = tc_filtration_init(&filtration, space, stages->thresholds[stage], context);
-    if (status == TC_OK && uses(options, TC_RIPS_ENCLOSING_RADIUS))
-        status = tc_filtration_stop_at_cone(&filtration, context);
-    /* In dimension 1 a collapse pays only for long bars, such as outlive the first stage. */
-    bool collapses = uses(options, TC_RIPS_COLLAPSE) && (options->dim > 1 || stage > 0);
-    if (status == TC_OK && collapses)
-        status = collapse(&filtration, options, context);
-    if (status == TC_OK)
-        status = tc_add_cohomology(list, &filtration, collapses ? INFINITY : stages->last_birth,
-                                   context);
-    tc_filtration_clear(&filtration);
-    return status;
+    if (uses(options, TC_RIPS_ENCLOSING_RADIUS))
+        TC_TRY(tc_filtration_stop_at_cone(filtration, context));
+    /* A survey that found the last birth has had room for a larger matrix than the sweep's. */
+    if (options->dim == 1 && options->modulus == 2 && uses(options, TC_RIPS_FORWARD_SWEEP) &&
+        (last_birth < INFINITY || tc_filtration_is_dense(filtration)))
+        return tc_add_by_sweep(list, filtration, last_birth, context);
+    if (uses(options, TC_RIPS_COLLAPSE) && (options->dim > 1 || has_long_bars)) {
+        TC_TRY(collapse(filtration, options, context));
+        last_birth = INFINITY;
+    }
+    return tc_add_cohomology(list, filtration, last_birth, context);
 }
 
 static bool has_live_loop(const tc_bar_list *list)
@@ -83,17 +82,38 @@ static bool has_live_loop(const tc_bar_list *list)
     return false;
 }
 
+/* Without a threshold every pair of a cloud is an edge, so a hopeless case can be told at once. */
+static tc_status check_room(const tc_space *space, const tc_rips_options *options,
+                            tc_context *context)
+{
+    if (space->kind != TC_SPACE_POINTS || options->threshold < INFINITY || options->dim == 1)
+        return TC_OK;
+    double bytes = (double)space->count * (double)space->count * sizeof(tc_edge);
+    if (bytes < 1e8 || bytes <= (double)tc_memory_available())
+        return TC_OK;
+    return tc_fail(context, TC_NO_MEMORY, "out of memory: the edges of %zu points need %.0f MB",
+                   space->count, bytes / 1e6);
+}
+
 static tc_status add_all_dimensions(tc_bar_list *list, const tc_space *space, tc_context *context)
 {
     const tc_rips_options *options = list->options;
+    TC_TRY(check_room(space, options, context));
     tc_stages stages = {1, {options->threshold}, INFINITY};
     if (options->dim == 1 && uses(options, TC_RIPS_EARLY_STOP))
         TC_TRY(tc_survey(&stages, space, options->threshold, context));
-    for (int stage = 0; stage < stages.count && (stage == 0 || has_live_loop(list)); stage++) {
+    tc_status status = TC_OK;
+    for (int stage = 0; stage < stages.count && status == TC_OK; stage++) {
+        if (stage > 0 && !has_live_loop(list))
+            break;
         tc_bar_list_clear(list);
-        TC_TRY(add_bars_up_to(list, space, &stages, stage, context));
+        tc_filtration filtration = {0};
+        status = tc_filtration_init(&filtration, space, stages.thresholds[stage], context);
+        if (status == TC_OK)
+            status = add_bars(list, &filtration, stages.last_birth, stage > 0, context);
+        tc_filtration_clear(&filtration);
     }
-    return TC_OK;
+    return status;
 }
 
 tc_status tc_rips(tc_rips_result *result, const tc_space *space, const tc_rips_options *options,
@@ -105,7 +125,7 @@ tc_status tc_rips(tc_rips_result *result, const tc_space *space, const tc_rips_o
     if (plan.keep_zero_length)
         plan.disabled |= TC_RIPS_ALL_OPTIMISATIONS & ~TC_RIPS_DENSE_MATRIX;
     if (plan.want_cocycles)
-        plan.disabled |= TC_RIPS_COLLAPSE;
+        plan.disabled |= TC_RIPS_COLLAPSE | TC_RIPS_FORWARD_SWEEP;
 
     tc_bar_list list = {.options = &plan};
     tc_status status = plan.dim == 0 ? add_dimension_zero(&list, space, context)

@@ -19,8 +19,9 @@ enum {
     TC_RIPS_COLLAPSE = 1 << 1,
     TC_RIPS_APPARENT_PAIRS = 1 << 2,
     TC_RIPS_DENSE_MATRIX = 1 << 3,
-    TC_RIPS_EARLY_STOP = 1 << 4,
-    TC_RIPS_ALL_OPTIMISATIONS = (1 << 5) - 1
+    TC_RIPS_FORWARD_SWEEP = 1 << 4,
+    TC_RIPS_EARLY_STOP = 1 << 5,
+    TC_RIPS_ALL_OPTIMISATIONS = (1 << 6) - 1
 };
 
 typedef struct {

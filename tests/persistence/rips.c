@@ -155,13 +155,13 @@ TEST(optimisations_change_neither_bars_nor_ends)
 }
 
 /* Rows take several words here, and dimension 1 goes in stages. */
-TEST(larger_spaces_need_neither_collapse_nor_an_early_stop)
+TEST(shortcuts_hold_on_larger_spaces)
 {
     for (size_t index = 0; index < test_cases(12); index++) {
         tc_random random = test_random(index);
         int dim = index % 3 ? 1 : 2;
         size_t count = dim == 1 ? 256 + tc_random_below(&random, 300) : 70;
-        unsigned reference = TC_RIPS_COLLAPSE | TC_RIPS_EARLY_STOP | TC_RIPS_ENCLOSING_RADIUS;
+        unsigned reference = TC_RIPS_COLLAPSE | TC_RIPS_FORWARD_SWEEP | TC_RIPS_EARLY_STOP;
         check_optimisations(&random, count, dim, reference | (dim == 2 ? TC_RIPS_DENSE_MATRIX : 0));
     }
 }
