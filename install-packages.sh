@@ -13,7 +13,7 @@ build) wanted=$build ;;
 mpi) wanted="$build $mpi" ;;
 test) wanted=$test ;;
 lint) wanted="$test $mpi clang-format clang-tidy libomp-dev python3-venv texlive-latex-recommended" ;;
-bench) wanted="$build python3-venv time" ;;
+bench) wanted="$build python3-venv time ripser" ;;
 *) echo "usage: $0 build|mpi|test|lint|bench" >&2 && exit 2 ;;
 esac
 
