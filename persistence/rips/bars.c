@@ -187,6 +187,7 @@ tc_status tc_bar_list_deliver(tc_rips_result *result, tc_bar_list *list, tc_cont
 {
     const tc_rips_options *options = list->options;
     size_t count = list->count;
+    TC_TRY(tc_check_cancelled(context));
     result->diagram = (tc_diagram){tc_allocate(count, sizeof(tc_bar), context), 0, count};
     if (!result->diagram.bars ||
         (options->want_ends &&
