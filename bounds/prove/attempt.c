@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "bounds/prove/place.h"
 #include "core/numbers/format.h"
 
 /* Checking and tidying a witness is cheap beside finding it, and must not be cut short. */

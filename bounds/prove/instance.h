@@ -48,7 +48,4 @@ tc_goal tc_instance_goal(const tc_instance *instance, tc_fact claim);
  * everywhere. */
 tc_goal tc_requirement_goal(const tc_instance *instance, const tc_requirement *requirement);
 
-/* x = 1/3, y in [0, 0.5) */
-void tc_format_box(tc_text *text, const tc_statement *statement, const tc_box *box);
-
 #endif

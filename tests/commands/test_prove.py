@@ -186,6 +186,7 @@ def test_sizes_past_the_limits_are_refused(arguments):
 def test_sizes_at_the_limits_are_accepted():
     judge("(" * 100 + "1" + ")" * 100 + " > 0")
     judge("x^1000000 <= 1", UNIT)
+    judge("(x+y+z+1)^1000 >= 1000*x", UNIT, "y=[0,1]", "z=[0,1]")
     judge("(10^1000000)^1000000 > 20000!")
 
 

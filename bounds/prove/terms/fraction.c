@@ -147,6 +147,18 @@ static bool multiply(fmpq_mpoly_t x, conversion *self, const fmpq_mpoly_t a, con
     return length(x) <= MOST_SUMMANDS;
 }
 
+/* A bound on the summands of a power: by the ways to choose from those of `a`, and by its degrees.
+ */
+static double power_length(const conversion *self, const fmpq_mpoly_t a, ulong exponent)
+{
+    double choices = 1, grid = 1;
+    for (ulong i = 1; i <= exponent && choices <= MOST_SUMMANDS; i++)
+        choices *= (length(a) - 1 + (double)i) / (double)i;
+    for (slong i = 0; i < self->fraction->count; i++)
+        grid *= 1 + (double)exponent * (double)fmpq_mpoly_degree_si(a, i, self->fraction->ring);
+    return fmin(choices, grid);
+}
+
 static bool raise_to(fmpq_mpoly_t x, conversion *self, const fmpq_mpoly_t a, ulong exponent)
 {
     if (exponent == 1 || fmpq_mpoly_is_one(a, self->fraction->ring)) {
@@ -200,7 +212,7 @@ static bool add(quotient *x, conversion *self, const quotient *a, const quotient
 static bool power(quotient *x, conversion *self, const quotient *a, slong exponent)
 {
     ulong size = (ulong)FLINT_ABS(exponent);
-    return size <= GREATEST_DEGREE &&
+    return size <= GREATEST_DEGREE && power_length(self, a->numerator, size) <= MOST_SUMMANDS &&
            raise_to(exponent > 0 ? x->numerator : x->denominator, self, a->numerator, size) &&
            raise_to(exponent > 0 ? x->denominator : x->numerator, self, a->denominator, size);
 }
