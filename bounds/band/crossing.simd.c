@@ -11,7 +11,10 @@
 
 #define NEGLIGIBLE 0x1p-60
 
-/* Weights of the counts from `least` to `greatest`, indexed by count. */
+enum { STRIP_VECTORS = 4, STRIP = STRIP_VECTORS * TC_DOUBLE_LANES };
+
+/* Weights of the counts from `least` to `greatest`, indexed by count, with room for a strip on
+ * either side. */
 typedef struct {
     double *weights;
     size_t least, greatest;
@@ -46,19 +49,30 @@ static double count_roundings(const law *poisson, double mean)
     return 10 * (double)(poisson->greatest - poisson->least + 1) + mean / 64 + 4;
 }
 
-static void convolve(law *to, const law *from, const law *poisson, double sum)
+/* Sets STRIP weights from `first` on. Each is summed in the same order for any width of vector. */
+static void convolve_strip(law *to, size_t first, const law *from, const law *poisson)
 {
-    double *restrict next = to->weights;
-    const double *restrict last = from->weights;
-    memset(next + to->least, 0, (to->greatest - to->least + 1) * sizeof *next);
-    for (size_t more = poisson->least; more <= poisson->greatest; more++) {
-        double weight = poisson->weights[more] / sum;
-        size_t first = from->least + more > to->least ? from->least + more : to->least;
-        size_t end = from->greatest + more < to->greatest ? from->greatest + more : to->greatest;
-#pragma omp simd
-        for (size_t count = first; count <= end; count++)
-            next[count] += weight * last[count - more];
+    tc_vd sums[STRIP_VECTORS] = {0};
+    size_t more = first > from->greatest + poisson->least ? first - from->greatest : poisson->least;
+    for (; more <= poisson->greatest && from->least + more < first + STRIP; more++) {
+        const double *sources = from->weights + ((ptrdiff_t)first - (ptrdiff_t)more);
+#pragma GCC unroll 4
+        for (size_t v = 0; v < STRIP_VECTORS; v++)
+            sums[v] += poisson->weights[more] * tc_vd_load(sources + v * TC_DOUBLE_LANES);
     }
+#pragma GCC unroll 4
+    for (size_t v = 0; v < STRIP_VECTORS; v++)
+        tc_vd_store(to->weights + first + v * TC_DOUBLE_LANES, sums[v]);
+}
+
+static void convolve(law *to, law *from, law *poisson, double sum)
+{
+    for (size_t more = poisson->least; more <= poisson->greatest; more++)
+        poisson->weights[more] /= sum;
+    memset(from->weights + from->least - STRIP, 0, STRIP * sizeof(double));
+    memset(from->weights + from->greatest + 1, 0, STRIP * sizeof(double));
+    for (size_t first = to->least; first <= to->greatest; first += STRIP)
+        convolve_strip(to, first, from, poisson);
 }
 
 /* By Bernstein's inequality, fewer points lie below `height` with chance under e^-rarity. */
@@ -100,13 +114,14 @@ static tc_status follow(double *chance, const tc_boundary *boundary, double rari
 tc_status TC_KERNEL(tc_crossing_chance)(double *chance, const tc_boundary *boundary, double slack,
                                         tc_context *context)
 {
-    size_t room = poisson_reach(boundary->trials) + 1;
-    double *weights = tc_allocate(3 * room, sizeof *weights, context);
+    size_t room = poisson_reach(boundary->trials) + 1 + STRIP;
+    double *weights = tc_allocate(3 * room + STRIP, sizeof *weights, context);
     if (!weights)
         return TC_NO_MEMORY;
+    double *first = weights + STRIP;
     tc_status status = follow(chance, boundary, log((double)(boundary->count + 1) / slack),
-                              (law){.weights = weights}, (law){.weights = weights + room},
-                              (law){.weights = weights + 2 * room}, context);
+                              (law){.weights = first}, (law){.weights = first + room},
+                              (law){.weights = first + 2 * room}, context);
     free(weights);
     return status;
 }
