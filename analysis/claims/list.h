@@ -60,17 +60,22 @@
     ROW(tae_theorem1) \
     ROW(tae_theorem1_radius) \
     ROW(tae_theorem1_corrected) \
+    ROW(tae_theorem1_corrected_sampled) \
     ROW(tae_eq15) \
     ROW(tae_eq16) \
     ROW(tae_gromov) \
     ROW(tae_eq17) \
+    ROW(tae_eq17_sampled) \
     ROW(tae_diameter) \
+    ROW(tae_diameter_sampled) \
     ROW(tae_eq18) \
     ROW(tae_eq19) \
+    ROW(tae_eq19_sampled) \
     ROW(tae_eq20) \
     ROW(tae_eq23) \
     ROW(tae_eq23_equality) \
     ROW(tae_eq23_corrected) \
+    ROW(tae_eq23_corrected_sampled) \
     ROW(tae_eq24) \
     ROW(tae_eq26) \
     ROW(tae_eq26_dependent) \
@@ -78,8 +83,10 @@
     ROW(tae_eq29) \
     ROW(tae_eq30) \
     ROW(tae_theorem2_iid) \
+    ROW(tae_theorem2_iid_sampled) \
     ROW(tae_theorem2_fixed) \
     ROW(tae_monotone) \
+    ROW(tae_monotone_sampled) \
     ROW(tae_monotone_strict) \
     ROW(tae_kl) \
     ROW(tae_kl_unnormalised) \
@@ -105,6 +112,21 @@
     ROW(ours_sharp_measures) \
     ROW(ours_sharp_values) \
     ROW(ours_sharp_chance) \
+    ROW(ours_union) \
+    ROW(ours_union_least) \
+    ROW(ours_union_minimal) \
+    ROW(ours_hunter) \
+    ROW(ours_disjoint) \
+    ROW(ours_kuai) \
+    ROW(ours_trials) \
+    ROW(ours_sorted_deaths) \
+    ROW(ours_tails) \
+    ROW(ours_tails_sampled) \
+    ROW(ours_monotone_tail) \
+    ROW(ours_factor_two) \
+    ROW(ours_rounding) \
+    ROW(ours_slack) \
+    ROW(ours_cosine) \
     /* the end */
 /* clang-format on */
 
