@@ -5,7 +5,7 @@
 #include "bounds/binomial.h"
 #include "bounds/root.h"
 
-enum { ESTIMATE_BITS = 60, FIRST_PRECISION = 128, LAST_PRECISION = 8192 };
+enum { ESTIMATE_BITS = 60, FIRST_PRECISION = 128, LAST_PRECISION = 8192, MOST_NEWTON_STEPS = 40 };
 
 static bool head_is_within_exactly(ulong n, ulong k, const fmpq_t rate, const fmpq_t error)
 {
@@ -72,6 +72,32 @@ tc_status tc_confidence_trials(ulong *trials, ulong events, const fmpq_t rate, c
     return TC_OK;
 }
 
+static double log_factorial(double n)
+{
+    return lgamma_r(n + 1, &(int){0});
+}
+
+/* The log of the tail is concave in log x, so Newton's method converges. */
+double tc_confidence_estimate(ulong events, ulong trials, double error)
+{
+    double k = (double)events, n = (double)trials, level = log(error);
+    if (events == trials)
+        return exp(level / n);
+    double ways = log_factorial(n) - log_factorial(k) - log_factorial(n - k);
+    double zz = -2 * level - log(-4 * level); /* about the square of the normal quantile */
+    double x = (k + zz / 2 - sqrt(zz * (k * (n - k) / n + zz / 4))) / (n + zz);
+    for (int i = 0; i < MOST_NEWTON_STEPS; i++) {
+        double odds = x / (1 - x), term = 1, sum = 1;
+        for (ulong j = events; term > 1e-10; j++)
+            sum += term *= odds * (double)(trials - j) / (double)(j + 1);
+        double excess = ways + k * log(x) + (n - k) * log1p(-x) + log(sum) - level;
+        x *= exp(-excess * sum / k);
+        if (fabs(excess) < 1e-4)
+            break;
+    }
+    return x;
+}
+
 /* P(at most `events` in `trials`) = error, in the odds of an event. */
 typedef struct {
     ulong events, trials;
@@ -128,6 +154,11 @@ static tc_status find_limit(double *limit, bool complement, const upper_equation
     double seen = (double)at->events + 1, unseen = (double)(at->trials - at->events);
     tc_odds_equation equation = {evaluate, at, at->trials + 1, log(seen / unseen),
                                  2 * sqrt(1 / seen + 1 / unseen)};
+    double error = fmpq_get_d(at->error);
+    if (error > 1e-100 && error <= TC_GREATEST_ESTIMATED_ERROR) {
+        double rest = tc_confidence_estimate(at->trials - at->events, at->trials, error);
+        equation.start = log1p(-rest) - log(rest);
+    }
     arb_t root;
     arb_init(root);
     tc_status status = tc_solve_odds(root, 0, &equation, ESTIMATE_BITS, context);

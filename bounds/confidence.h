@@ -17,6 +17,12 @@ tc_status tc_confidence_lower(double *limit, ulong events, ulong trials, const f
 tc_status tc_confidence_upper(double *limit, ulong events, ulong trials, const fmpq_t error,
                               tc_context *context);
 
+#define TC_GREATEST_ESTIMATED_ERROR 0.25
+
+/* The lower limit to about eight digits, or five at the most trials: quick, and not certified. For
+ * at least one event, and an error from 10^-100 to TC_GREATEST_ESTIMATED_ERROR. */
+double tc_confidence_estimate(ulong events, ulong trials, double error);
+
 /* Whether the exact upper limit is at most `rate`, for 0 < rate < 1. Ties are decided exactly. */
 bool tc_confidence_confirms(ulong events, ulong trials, const fmpq_t rate, const fmpq_t error);
 

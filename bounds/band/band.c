@@ -6,39 +6,10 @@
 #include "core/numbers/rational.h"
 #include "core/runtime/memory.h"
 
-enum { MOST_TRIALS = 1000000, MOST_ATTEMPTS = 8, MOST_NEWTON_STEPS = 40 };
+enum { MOST_TRIALS = 1000000, MOST_ATTEMPTS = 8 };
 
 /* Below this error, rounding in the crossing chance would take all that the boundary gains. */
 #define LEAST_ERROR 1e-9
-#define GREATEST_LOCAL_ERROR 0.25
-
-static double log_factorial(double n)
-{
-    return lgamma_r(n + 1, &(int){0});
-}
-
-/* The Clopper–Pearson lower limit to about eight digits, for k >= 1. It only shapes the boundary,
- * whose crossing chance is the certificate. The log of the tail is concave in log x, so Newton's
- * method converges. */
-static double estimate_limit(size_t below, size_t trials, double error)
-{
-    double k = (double)below, n = (double)trials, level = log(error);
-    if (below == trials)
-        return exp(level / n);
-    double ways = log_factorial(n) - log_factorial(k) - log_factorial(n - k);
-    double zz = -2 * level - log(-4 * level); /* about the square of the normal quantile */
-    double x = (k + zz / 2 - sqrt(zz * (k * (n - k) / n + zz / 4))) / (n + zz);
-    for (int i = 0; i < MOST_NEWTON_STEPS; i++) {
-        double odds = x / (1 - x), term = 1, sum = 1;
-        for (size_t j = below; term > 1e-10; j++)
-            sum += term *= odds * (double)(trials - j) / (double)(j + 1);
-        double excess = ways + k * log(x) + (n - k) * log1p(-x) + log(sum) - level;
-        x *= exp(-excess * sum / k);
-        if (fabs(excess) < 1e-4)
-            break;
-    }
-    return x;
-}
 
 /* Ranks share a step when they lie within a small part of a standard deviation. That leaves a few
  * thousand steps at most, and every rank its own up to 700 trials. */
@@ -48,14 +19,15 @@ static size_t next_rank(size_t rank, size_t trials)
     return rank + (size_t)fmax(1, fmax(0.15, sqrt(n) / 640) * sqrt(k * (n - k) / n));
 }
 
-/* Each step is as high as the limit for the last rank that it covers. */
+/* Each step is as high as the limit for the last rank that it covers. Estimates will do, since the
+ * crossing chance is the certificate. */
 static void shape(tc_boundary *boundary, double local_error)
 {
     size_t trials = boundary->trials;
     double height = 0;
     for (size_t j = 0, rank = 1; j < boundary->count; j++) {
         size_t next = next_rank(rank, trials);
-        height = fmin(1, fmax(height, estimate_limit(next - 1, trials, local_error)));
+        height = fmin(1, fmax(height, tc_confidence_estimate(next - 1, trials, local_error)));
         boundary->steps[j] = (tc_step){rank, height};
         rank = next;
     }
@@ -78,7 +50,7 @@ static tc_status calibrate(double *best, tc_boundary *boundary, double least, do
         if (chance <= error && chance >= 0.98 * error)
             break;
         local *= pow(0.99 * error / chance, 1 / 0.88);
-        local = fmin(fmax(local, least), GREATEST_LOCAL_ERROR);
+        local = fmin(fmax(local, least), TC_GREATEST_ESTIMATED_ERROR);
     }
     if (*best > 0 && *best != shaped)
         shape(boundary, *best);
@@ -97,7 +69,8 @@ tc_status tc_band_init(tc_band *band, size_t trials, size_t thresholds, const fm
 
     double whole = tc_rational_below(error);
     double least = 1.01 * whole / (double)shares, local;
-    if (shares == 1 || trials > MOST_TRIALS || whole < LEAST_ERROR || least > GREATEST_LOCAL_ERROR)
+    if (shares == 1 || trials > MOST_TRIALS || whole < LEAST_ERROR ||
+        least > TC_GREATEST_ESTIMATED_ERROR)
         return TC_OK;
 
     tc_boundary *boundary = &band->boundary;
@@ -134,6 +107,6 @@ tc_status tc_band_lower(double *limit, const tc_band *band, size_t below, tc_con
         *(boundary->steps[middle].rank <= below ? &step : &end) = middle;
     }
     *limit = fmin(boundary->steps[step].height,
-                  estimate_limit(below, boundary->trials, fmpq_get_d(band->local_error)));
+                  tc_confidence_estimate(below, boundary->trials, fmpq_get_d(band->local_error)));
     return TC_OK;
 }

@@ -3,6 +3,7 @@
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
+#include "core/numbers/rational.h"
 #include "tests/harness.h"
 
 /* The sign of P(from <= successes <= to) - error, summed term by term in exact arithmetic. */
@@ -62,6 +63,23 @@ TEST(confidence_limits_of_many_trials_match_the_beta_distribution)
     REQUIRE(tc_confidence_upper(&upper, 0, TC_MAX_CONFIDENCE_TRIALS, &(fmpq){1, 20},
                                 test_context()) == TC_OK);
     CHECK(fabs(upper / -expm1(log(0.05) / TC_MAX_CONFIDENCE_TRIALS) - 1) < 1e-14);
+}
+
+TEST(confidence_estimates_are_near_the_limits)
+{
+    fmpq_t error;
+    fmpq_init(error);
+    for (size_t i = 0, cases = test_cases(300); i < cases; i++) {
+        tc_random random = test_random(i);
+        ulong n = 1 + tc_random_below(&random, UWORD(2) << tc_random_below(&random, 30));
+        ulong few = tc_random_below(&random, FLINT_MIN(n, 2000)), k = i % 2 ? 1 + few : n - few;
+        double level = ldexp(1, -2 - (int)tc_random_below(&random, i % 3 ? 12 : 330)), lower;
+        test_describe("%lu of %lu at %g", k, n, level);
+        tc_rational_set_double(error, level);
+        REQUIRE(tc_confidence_lower(&lower, k, n, error, test_context()) == TC_OK);
+        CHECK(fabs(tc_confidence_estimate(k, n, level) / lower - 1) < 1e-4);
+    }
+    fmpq_clear(error);
 }
 
 TEST(confidence_trials_are_the_fewest)
