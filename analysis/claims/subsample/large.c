@@ -171,7 +171,8 @@ static tc_status monotone(tc_inquiry *inquiry, const sample *drawn)
 TC_CLAIM(tae_monotone_sampled, each_cloud(inquiry, (plan){monotone, 2000, .trials = 200}),
          .id = "tae.monotone.sampled",
          .statement = "On large clouds, d_H never rises as a subsample grows, so E d_H falls",
-         .place = TC_TAE "A.3", .method = ON_CLOUDS ON_EVERY_TRIAL, .expected = TC_VERDICT_SAMPLED);
+         .place = TC_TAE "A.4, after Eq. 30", .method = ON_CLOUDS ON_EVERY_TRIAL,
+         .expected = TC_VERDICT_SAMPLED);
 
 static tc_status sampled_tail(tc_bracket *tail, tc_inquiry *inquiry, const sample *drawn,
                               bool bottleneck, double threshold)
