@@ -11,7 +11,9 @@ typedef struct {
 
 /* Data that the report makes for itself. A word "./NAME.csv" in a command is that file. */
 static const part inputs[] = {
-    {"torus", false, "Points near a torus", "generate torus --n 500 --noise 0.05"}};
+    {"torus", false, "Points near a torus", "generate torus --n 500 --noise 0.05"},
+    {"spheres", false, "Eleven classes of points near spheres",
+     "generate spheres --n 12000 --dim 3 --radius 1 --noise 0.2"}};
 
 static const part parts[] = {
     {"psi", false, "Ψ over a grid of p and q",
@@ -49,6 +51,13 @@ static const part parts[] = {
      "subsample ./torus.csv --m 16,64 --table tails --trials 2000"},
     {"subsample-trials", true, "d_B against d_H, below the line of slope 2",
      "subsample ./torus.csv --m 4,16,64 --table trials --trials 400"},
+    {"audit", false,
+     "The connectivity of each class of the spheres, and the mass that it guarantees",
+     "audit ./spheres.csv --b 8 --beta 1.8 --radius 0.9 --l 1,2"},
+    {"audit-connectivity", true, "c against β for each class, with its lower band",
+     "audit ./spheres.csv --b 8 --beta 0.1:9:0.05"},
+    {"audit-edges", true, "The lengths of the spanning trees' edges in each class",
+     "audit ./spheres.csv --b 8 --table edges"},
     {"figure-a1", true, "Figure A.1 of Topological Autoencoders",
      "reproduce figure-a1 --trials 300"}};
 

@@ -111,8 +111,28 @@ static void add_curve(tc_figure *figure, const tc_audit *audit, const abscissa *
 
 static void set_remark(tc_figure *figure, const tc_audit *audit)
 {
-    tc_set_label(figure->remark, "$b$ = %zu, joint confidence %.10g", audit->groups.b,
-                 1 - fmpq_get_d(audit->question.error));
+    const tc_audit_question *question = &audit->question;
+    char beta[64] = "";
+    if (question->betas->count == 1)
+        snprintf(beta, sizeof beta, "$β$ = %g, ", tc_rational_nearest(question->betas->least));
+    tc_set_label(figure->remark, "$b$ = %zu, %sjoint confidence %.10g", audit->groups.b, beta,
+                 1 - fmpq_get_d(question->error));
+}
+
+/* With one case there is no curve: the classes stand side by side. */
+static void draw_side_by_side(tc_figure *figure, const tc_audit *audit, bool mass)
+{
+    for (size_t owner = 0; owner < audit->classes.count; owner++) {
+        make_limit(add_class(figure, TC_SERIES_MARKED_LINE, audit, owner));
+        tc_figure_add_point(figure, (double)owner, height(audit, owner, 0, mass, true));
+        tc_figure_add_point(figure, (double)owner, height(audit, owner, 0, mass, false));
+        add_class(figure, TC_SERIES_MARKED_LINE, audit, owner);
+        tc_figure_add_point(figure, (double)owner, height(audit, owner, 0, mass, false));
+    }
+    figure->x.least = -0.5;
+    figure->x.greatest = (double)audit->classes.count - 0.5;
+    figure->x.no_ticks = true;
+    tc_set_label(figure->x.label, "class");
 }
 
 /* c against β; or, where only l varies, the mass against l. */
@@ -122,13 +142,15 @@ tc_status tc_draw_audit_classes(tc_figure *figure, const tc_audit *audit, tc_con
     bool mass = question->sets != TC_SETS_NONE && audit->cases == audit->step_count;
     abscissa x;
     TC_TRY(abscissa_init(&x, figure, mass ? question->steps : question->betas, context));
-    for (size_t owner = 0; owner < audit->classes.count; owner++) {
+    figure->x.whole_numbers = mass;
+    tc_set_label(figure->x.label, "%s", mass ? "$l$" : "$β$");
+    if (x.count == 1)
+        draw_side_by_side(figure, audit, mass);
+    for (size_t owner = 0; owner < audit->classes.count && x.count > 1; owner++) {
         add_curve(figure, audit, &x, owner, mass, false);
         add_curve(figure, audit, &x, owner, mass, true);
     }
     add_key(figure, mass ? "observed" : "estimate", mass ? "guaranteed" : "lower limit");
-    figure->x.whole_numbers = mass;
-    tc_set_label(figure->x.label, "%s", mass ? "$l$" : "$β$");
     tc_set_label(figure->y.label, "%s", mass ? "mass of the grown set" : "connectivity $c$");
     set_remark(figure, audit);
     abscissa_clear(&x);

@@ -14,6 +14,7 @@ PAGES = [
     "docs/command-line.md",
     "docs/verify.md",
     "docs/subsample.md",
+    "docs/audit.md",
 ]
 
 
