@@ -49,7 +49,7 @@ void tc_explain_inquiry(tc_text *out, tc_inquiry *inquiry)
     tc_words_add(&verdict, "%s (expected: %s) after %" PRIu64 " comparisons",
                  tc_claim_verdict_names[inquiry->verdict], tc_claim_verdict_names[claim->expected],
                  inquiry->cases);
-    if (inquiry->false_alarm > 0)
+    if (inquiry->false_alarm > 0 || inquiry->verdict == TC_VERDICT_SAMPLED)
         tc_words_add(&verdict, "; seed %" PRIu64 ", false alarm probability %g", inquiry->seed,
                      inquiry->false_alarm);
     add_paragraph(out, "claim", claim->id);
