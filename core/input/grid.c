@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/input/idx.h"
+#include "core/input/npy_strings.h"
 #include "core/input/source.h"
 #include "core/input/text/rows.h"
 
@@ -16,6 +17,8 @@ void tc_grid_clear(tc_grid *grid)
     *grid = (tc_grid){0};
 }
 
+static const tc_table_options first_line_is_a_header = {.header = TC_HEADER_YES};
+
 tc_status tc_grid_load(tc_grid *grid, const char *path, tc_context *context)
 {
     TC_TRY(tc_read_source(&grid->content, path, context));
@@ -23,8 +26,15 @@ tc_status tc_grid_load(tc_grid *grid, const char *path, tc_context *context)
     grid->is_npy = is_idx || tc_is_npy(&grid->content);
     if (is_idx)
         return tc_idx_open(&grid->npy, &grid->content, context);
-    return grid->is_npy ? tc_npy_open(&grid->npy, &grid->content, context)
-                        : tc_decode_text(&grid->content, context);
+    if (grid->is_npy) {
+        TC_TRY(tc_npy_open(&grid->npy, &grid->content, grid->rules.labels_only, context));
+        if (!tc_npy_has_strings(&grid->npy))
+            return TC_OK;
+        TC_TRY(tc_npy_strings_to_text(&grid->content, &grid->npy, context));
+        grid->is_npy = false;
+        grid->rules.options = &first_line_is_a_header;
+    }
+    return tc_decode_text(&grid->content, context);
 }
 
 tc_status tc_grid_survey(tc_grid *grid, tc_context *context)

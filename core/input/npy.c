@@ -71,11 +71,17 @@ static const char *value_of(const char *header, const char *key)
     return at ? at + strlen(key) + strspn(at + strlen(key), "'\": ") : "";
 }
 
-static tc_status read_type(tc_number_type *type, const char *text, tc_context *context)
+static tc_status read_type(tc_number_type *type, const char *text, bool allow_strings,
+                           tc_context *context)
 {
     if (strlen(text) < 4)
         return damaged(context);
     *type = (tc_number_type){text[1], (size_t)(text[2] - '0'), text[0] == '>'};
+    if (allow_strings && strchr("<>|", text[0]) && strchr("SU", type->kind)) {
+        unsigned long long length = strtoull(text + 2, NULL, 10);
+        type->bytes = (size_t)length * (type->kind == 'U' ? 4 : 1);
+        return 0 < length && length <= INT32_MAX ? TC_OK : damaged(context);
+    }
     const char *sizes = type->kind == 'f' ? "248" : strchr("iub", type->kind) ? "1248" : "";
     if (strchr("<>|", text[0]) && strchr(sizes, text[2]) && strchr("'\"", text[3]))
         return TC_OK;
@@ -111,7 +117,7 @@ static tc_status read_shape(tc_npy *npy, const char *at, tc_context *context)
     return TC_OK;
 }
 
-tc_status tc_npy_open(tc_npy *npy, const tc_text *content, tc_context *context)
+tc_status tc_npy_open(tc_npy *npy, const tc_text *content, bool allow_strings, tc_context *context)
 {
     enum { VERSION_AT = 6, LENGTH_AT = 8 };
     *npy = (tc_npy){0};
@@ -128,7 +134,7 @@ tc_status tc_npy_open(tc_npy *npy, const tc_text *content, tc_context *context)
 
     char header[LONGEST_HEADER + 1] = "";
     memcpy(header, content->bytes + start, length < LONGEST_HEADER ? length : LONGEST_HEADER);
-    TC_TRY(read_type(&npy->type, value_of(header, "descr"), context));
+    TC_TRY(read_type(&npy->type, value_of(header, "descr"), allow_strings, context));
     TC_TRY(read_shape(npy, value_of(header, "shape"), context));
     const char *order = value_of(header, "fortran_order");
     npy->fortran_order = *order == 'T';

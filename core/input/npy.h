@@ -4,7 +4,8 @@
 
 #include "core/runtime/text.h"
 
-/* As in NumPy: 'f' is floating, 'i' signed, and 'u' and 'b' unsigned. */
+/* As in NumPy: 'f' is floating, 'i' signed, and 'u' and 'b' unsigned. 'S' and 'U' are
+ * strings, in bytes and in UTF-32, and are not for unpacking. */
 typedef struct {
     char kind;
     size_t bytes;
@@ -25,7 +26,13 @@ typedef struct {
 } tc_npy;
 
 bool tc_is_npy(const tc_text *content);
-tc_status tc_npy_open(tc_npy *npy, const tc_text *content, tc_context *context);
+tc_status tc_npy_open(tc_npy *npy, const tc_text *content, bool allow_strings, tc_context *context);
+
+static inline bool tc_npy_has_strings(const tc_npy *npy)
+{
+    return npy->type.kind == 'S' || npy->type.kind == 'U';
+}
+
 double tc_npy_value(const tc_npy *npy, size_t row, size_t column);
 
 /* For the readers of headers. The first needs the type, and is false if the size overflows. The

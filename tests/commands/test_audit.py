@@ -198,6 +198,18 @@ def test_labels_in_every_form_agree(tmp_path, blobs):
         assert named == [{**row, "class": names[k]} for k, row in enumerate(expected)]
 
 
+@pytest.mark.parametrize("kind", ["<U12", ">U12", "S12"])
+def test_names_in_a_numpy_file(tmp_path, blobs, kind):
+    names = ['a, "b"', "label", "z; z" if kind == "S12" else "Ärmel 👕"]
+    labels = save(tmp_path, "names.npy", np.array(names, dtype=kind)[blobs.y])
+    expected = rows("audit --b 8 --beta 1.5", *blobs.files)
+    named = rows("audit --b 8 --beta 1.5", blobs.files[0], "--labels", labels)
+    assert named == [{**row, "class": names[k]} for k, row in enumerate(expected)]
+    assert "strings" in refusal("audit --b 8", labels)
+    square = save(tmp_path, "square.npy", np.array([names, names], dtype=kind))
+    assert "3 strings a row" in refusal("audit --b 8", blobs.files[0], "--labels", square)
+
+
 def test_a_matrix_gives_what_its_points_give(tmp_path, blobs):
     x, labels = blobs.x[:200], save(tmp_path, "few.npy", blobs.y[:200])
     matrix = save(tmp_path, "d.npy", np.linalg.norm(x[:, None] - x, axis=2))
