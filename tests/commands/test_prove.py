@@ -136,8 +136,8 @@ def test_the_time_limit_and_an_interrupt_stop_the_search():
     assert "time ran out" in judge(*HARD, "--time-limit=0.1", code=3)["note"]
     with subprocess.Popen(command("prove", *words(*HARD)), stderr=subprocess.DEVNULL) as process:
         time.sleep(0.2)
-        process.send_signal(signal.SIGINT)
-        assert process.wait(timeout=10) == -signal.SIGINT
+        process.terminate()
+        assert process.wait(timeout=10) == -signal.SIGTERM
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,7 @@ static bool move_to_faces(cover *self, tc_box *box, uint32_t restricted)
             continue;
         tc_signs slope =
             tc_interval_signs(&tc_enclose(&self->search->terms, self->slopes[i])->range);
-        int side = slope & TC_NEGATIVE;
+        bool side = slope & TC_NEGATIVE;
         if (slope != TC_ANY_SIGN && !range->open[side]) {
             *range = (tc_range){.ends = {range->ends[side], range->ends[side]}};
             moved = true;
