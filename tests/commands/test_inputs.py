@@ -152,6 +152,20 @@ def test_faults_are_refused_with_file_and_cause(file, kind, content, cause):
     assert f"{path}: " in message and cause in message
 
 
+@pytest.mark.parametrize(("header", "start"), [("sample,a,b\n", 0), ('"X","a","b"\n', 1), ("", 0)])
+def test_row_numbers_are_not_taken_for_a_coordinate_unasked(header, start):
+    points = np.random.default_rng(0).random((6, 2))
+    table = header + text(np.c_[start + np.arange(6), points])
+    assert "column 1 counts the rows" in refusal("rips -", input=table)
+    assert bars("- --columns 2:3", input=table) == bars("-", input=text(points))
+
+
+@pytest.mark.parametrize(("header", "rest"), [("x,y,z\n", [0.5, 0]), ("", [0.5]), ("", [7, 7])])
+def test_points_on_a_line_are_not_row_numbers(header, rest):
+    table = header + text([[i, *rest] for i in range(6)])
+    assert bars("-", input=table) == [(0, 0, 1)] * 5 + [(0, 0, inf)]
+
+
 def test_a_file_that_cannot_be_read(tmp_path):
     assert "No such file" in refusal("rips", tmp_path / "absent.csv")
     assert "directory" in refusal("rips", tmp_path)
