@@ -6,9 +6,12 @@
 
 bool tc_names_index(tc_field name)
 {
-    /* The last two are an index that pandas or R's readr has read back and saved again. */
-    static const char *const names[] = {"", "Unnamed: 0", "Unnamed: 0.1", "...1", NULL};
-    return tc_field_is_among(name, names);
+    /* Each time that pandas reads an index back and saves it again, it adds a numbered copy.
+     * R's readr calls one "...1". */
+    static const char *const names[] = {"", "Unnamed: 0", "...1", NULL};
+    static const char copy[] = "Unnamed: 0.";
+    return tc_field_is_among(name, names) ||
+           (tc_field_length(name) > strlen(copy) && memcmp(name.start, copy, strlen(copy)) == 0);
 }
 
 bool tc_names_labels(tc_field name)
