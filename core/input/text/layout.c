@@ -145,6 +145,24 @@ static bool heads_an_index(const row *first, const rows_below *below)
            (below->may_be_index && (first->shape.counts_from >= 0 || repeated));
 }
 
+static bool is_all_quoted(const row *candidate)
+{
+    tc_fields fields = tc_fields_of(candidate->record, (tc_dialect){candidate->shape.separator, 0});
+    for (tc_field field; tc_next_field(&field, &fields);)
+        if (!field.quoted)
+            return false;
+    return true;
+}
+
+/* R quotes names, even those that are numbers, and never values. A spreadsheet quotes decimal
+ * commas. */
+static bool is_quoted_above_values(const row *first)
+{
+    row next = row_at(first->after, first->shape.separator);
+    return is_all_quoted(first) && !first->shape.has_decimals && next.shape.width > 0 &&
+           !is_all_quoted(&next);
+}
+
 /* Judges the first row that has numbers in it. */
 static tc_status is_header_with_numbers(bool *is_header, const reading *self, tc_context *context)
 {
@@ -155,7 +173,7 @@ static tc_status is_header_with_numbers(bool *is_header, const reading *self, tc
         *is_header = shape->first.quoted && self->data.first.quoted && shape->counts_from == 1;
     if (!spans_the_table(self, first))
         return TC_OK;
-    *is_header = has_known_name(self, first);
+    *is_header = has_known_name(self, first) || is_quoted_above_values(first);
     bool may_be_bare = shape->counts_from == 0 && shape->kinds[TC_FIELD_NUMBER] > 1 &&
                        strchr(",;|", shape->separator) && !self->rules->numbers_are_data;
     if (*is_header || !(may_be_bare || tc_names_index(shape->first)))

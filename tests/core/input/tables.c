@@ -78,6 +78,7 @@ TEST(every_dialect_gives_the_same_rows)
         "\"\",\"V1\",\"V2\"\n\"1\",1.5,2\n\"2\",3,-4\n", "\"\";\"V1\";\"V2\"\n\"1\";1,5;2\n\"2\";3;-4\n",
         "\"V1\" \"V2\"\n\"4\" 1.5 2\n\"9\" 3 -4\n", "x\ty\ngene a\t1.5\t2\ngene b\t3\t-4\n",
         "\"1\" \"2\"\n\"1\" 1.5 2\n\"2\" 3 -4\n", "\"1\" 1.5 2\n\"2\" 3 -4\n",
+        "\"1\",\"2\"\n1.5,2\n3,-4\n", "\"\",\"2019\",\"2020\"\n\"1\",1.5,2\n\"2\",3,-4\n",
         /* spreadsheets */
         "#,x,y\n1,1.5,2\n2,3,-4\n", ",x,y\n,1.5,2\n,3,-4\n"};
     for (size_t i = 0; i < TC_COUNT(texts); i++)
@@ -94,6 +95,7 @@ TEST(columns_and_labels_are_told_apart)
         PLAIN("0,1\n2,3\n", "0 1|2 3"),
         PLAIN("0\n0\n2.5\n", "0|0|2.5"),
         PLAIN("7", "7"),
+        PLAIN("\"1,5\",\"2,5\"\n3,4\n", "1.5 2.5|3 4"),
         PLAIN(",0\n0,1.5\n1,3\n", "1.5|3"),
         CASE("0,1\n1.5,2\n3,-4\n", ROWS, .header = TC_HEADER_YES),
         CASE("0,1\n1.5,2\n", "0 1|1.5 2", .header = TC_HEADER_NO),
