@@ -174,15 +174,17 @@ static tc_status is_header_with_numbers(bool *is_header, const reading *self, tc
     if (!spans_the_table(self, first))
         return TC_OK;
     *is_header = has_known_name(self, first) || is_quoted_above_values(first);
+    bool long_count = shape->kinds[TC_FIELD_NUMBER] > LONGEST_CHANCE_COUNT;
     bool may_be_bare = shape->counts_from == 0 && shape->kinds[TC_FIELD_NUMBER] > 1 &&
-                       strchr(",;|", shape->separator) && !self->rules->numbers_are_data;
+                       strchr(long_count ? ",;|\t" : ",;|", shape->separator) &&
+                       !self->rules->numbers_are_data;
     if (*is_header || !(may_be_bare || tc_names_index(shape->first)))
         return TC_OK;
 
     rows_below below = look_below(first);
     *is_header = heads_an_index(first, &below);
     if (!*is_header && may_be_bare && shape->first_kind == TC_FIELD_NUMBER &&
-        (below.has_decimals || shape->kinds[TC_FIELD_NUMBER] > LONGEST_CHANCE_COUNT))
+        (below.has_decimals || long_count))
         return ambiguous(first, "a header, as pandas writes one, or a row of data", context);
     return TC_OK;
 }
