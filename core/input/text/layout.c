@@ -308,7 +308,12 @@ tc_status tc_find_layout(tc_layout *layout, tc_headings *headings, const char *t
     const row *header = NULL;
     row comment;
     TC_TRY(choose_header(&header, &self, context));
-    if (!header && self.stated == TC_HEADER_DETECT && find_header_in_comment(&comment, &self, text))
+    /* --header yes must not cost a row of data where the names are in the comment above it. */
+    bool first_is_data = stated == TC_HEADER_YES && header == &self.first &&
+                         self.first.shape.counts_from < 0 &&
+                         self.first.shape.kinds[TC_FIELD_NUMBER] == self.first.shape.width;
+    if ((first_is_data || (!header && stated == TC_HEADER_DETECT)) &&
+        find_header_in_comment(&comment, &self, text))
         header = &comment;
 
     tc_lines rows = header ? header->after : self.first.before;

@@ -100,6 +100,8 @@ TEST(columns_and_labels_are_told_apart)
         CASE("0,1\n1.5,2\n3,-4\n", ROWS, .header = TC_HEADER_YES),
         CASE("0,1\n1.5,2\n", "0 1|1.5 2", .header = TC_HEADER_NO),
         CASE("x,y\n4,1.5,2\n9,3,-4\n", ROWS, .header = TC_HEADER_YES),
+        CASE("# x y\n1.5 2\n3 -4\n", ROWS, .header = TC_HEADER_YES),
+        CASE("# my points\n0 1\n1.5 2\n3 -4\n", ROWS, .header = TC_HEADER_YES),
         PLAIN("Title\n4,1\n9,3\n", "4 1|9 3"),
         PLAIN("Title\n\n0,1\n1,3\n", "0 1|1 3"),
         CASE("Title\n1,1\n2,3\n", "1 1|2 3", .header = TC_HEADER_NO),
