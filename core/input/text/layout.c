@@ -257,6 +257,19 @@ static bool find_header_in_comment(row *header, const reading *self, const char 
     return spans_the_table(self, header) && is_words(self, header);
 }
 
+/* Between spaces, "one class only" passes for three names, and would cost a coordinate. */
+static bool puts_labels_above_fractions(const row *header)
+{
+    tc_fields names = tc_fields_of(header->record, (tc_dialect){' ', 0});
+    tc_fields values = tc_fields_of(row_at(header->after, ' ').record, names.dialect);
+    double value;
+    for (tc_field name, field; tc_next_field(&name, &names) && tc_next_field(&field, &values);)
+        if (tc_names_labels(name) && tc_field_value(&value, field, 0) == TC_FIELD_NUMBER &&
+            value != floor(value))
+            return true;
+    return false;
+}
+
 static tc_status take_names(tc_headings *headings, const reading *self, const row *header,
                             tc_context *context)
 {
@@ -315,6 +328,9 @@ tc_status tc_find_layout(tc_layout *layout, tc_headings *headings, const char *t
     if ((first_is_data || (!header && stated == TC_HEADER_DETECT)) &&
         find_header_in_comment(&comment, &self, text))
         header = &comment;
+    if (header && separator == ' ' && stated == TC_HEADER_DETECT && rules->options &&
+        spans_the_table(&self, header) && puts_labels_above_fractions(header))
+        return ambiguous(header, "a header with a column of labels, or a title", context);
 
     tc_lines rows = header ? header->after : self.first.before;
     *layout = (tc_layout){tc_find_dialect(rows, separator), rows, header && has_key(&self, header)};

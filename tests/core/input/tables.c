@@ -121,6 +121,8 @@ TEST(what_reads_two_ways_is_refused_with_the_option)
         PLAIN("0,1,2,3\n5,5,5,5\n", "!--header yes or --header no"),
         PLAIN("0\t1\t2\t3\n5.5\t5\t5\t5\n", "!--header yes or --header no"),
         PLAIN("x,y\n4,1.5,2\n9,3,-4\n", "!--header yes or --header no"),
+        PLAIN("# one class only\n1.5 2.5 3.5\n", "!--header yes or --header no"),
+        PLAIN("Points without labels\n1.5 2.5 3.5\n", "!--header yes or --header no"),
         PLAIN("0,1,target\n1,2,3\n", "!--header"),
         PLAIN("id,x\n1,2\n", "!--columns"),
         PLAIN("x,,z\n1,2,3\n", "!--columns"),
