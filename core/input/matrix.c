@@ -159,18 +159,26 @@ static tc_dialect survey_triangle(tc_lines *start)
     return tc_find_dialect(*start, widest.separator);
 }
 
-static tc_status parse_triangle(run *numbers, const tc_text *text, tc_context *context)
+static tc_status parse_triangle(run *numbers, const tc_text *text, bool upper, tc_context *context)
 {
     tc_lines place = {text->bytes, 1};
     tc_dialect dialect = survey_triangle(&place);
-    size_t rows = 0, first_width = 0;
+    size_t rows = 0, first_width = 0, width = 0;
+    bool other_order = true; /* the rows of a lower triangle grow by one, and the upper's shrink */
     for (tc_record record; tc_next_record(&record, &place); rows++) {
         if (rows % 64 == 0)
             TC_TRY(tc_progress(context, "reading",
                                (double)(record.start - text->bytes) / (double)text->length));
+        size_t before = numbers->count, expected = upper ? width + 1 : width - 1;
         TC_TRY(parse_record(numbers, record, dialect, context));
-        first_width = rows ? first_width : numbers->count;
+        width = numbers->count - before;
+        first_width = rows ? first_width : width;
+        other_order &= rows == 0 || width == expected;
     }
+    if (rows > 2 && other_order && (upper ? first_width : width) == 1)
+        return tc_fail(context, TC_BAD_INPUT,
+                       "has the shape of the other triangle; use --input %s-distance",
+                       upper ? "lower" : "upper");
     if (rows > 1 && first_width == rows && numbers->count == rows * rows)
         return tc_fail(context, TC_BAD_INPUT, "is a square matrix; use --input distance");
     return TC_OK;
@@ -253,11 +261,11 @@ static tc_status read_binary(run *numbers, const tc_text *content, tc_context *c
                             context);
 }
 
-static tc_status read_triangle(run *numbers, const tc_grid *grid, tc_context *context)
+static tc_status read_triangle(run *numbers, const tc_grid *grid, bool upper, tc_context *context)
 {
     const tc_npy *npy = &grid->npy;
     if (!grid->is_npy)
-        return parse_triangle(numbers, &grid->content, context);
+        return parse_triangle(numbers, &grid->content, upper, context);
     if (npy->columns != 1)
         return tc_fail(context, TC_BAD_INPUT,
                        "has %zu columns, but a triangle is a flat array; a whole matrix needs "
@@ -270,13 +278,14 @@ static tc_status read_matrix(tc_space *space, run *numbers, tc_grid *grid, const
                              tc_input_kind kind, tc_context *context)
 {
     bool raw = kind == TC_INPUT_DIPHA || kind == TC_INPUT_BINARY;
+    bool upper = kind == TC_INPUT_UPPER_DISTANCE;
     TC_TRY(raw ? tc_read_source(&grid->content, path, context) : tc_grid_load(grid, path, context));
     if (kind == TC_INPUT_DIPHA)
         return read_dipha(space, numbers, &grid->content, context);
     TC_TRY(raw ? read_binary(numbers, &grid->content, context)
-               : read_triangle(numbers, grid, context));
+               : read_triangle(numbers, grid, upper, context));
     tc_grid_clear(grid);
-    return space_from_triangle(space, numbers, kind == TC_INPUT_UPPER_DISTANCE, context);
+    return space_from_triangle(space, numbers, upper, context);
 }
 
 tc_status tc_read_matrix(tc_space *space, const char *path, tc_input_kind kind, tc_context *context)

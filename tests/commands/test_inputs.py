@@ -135,6 +135,8 @@ def test_a_matrix_is_not_taken_for_points_unasked():
         ("lower-distance", "0\n1 0\n2 3 0\n", "diagonal"),
         ("upper-distance", "0 1 2\n0 3\n0\n", "diagonal"),
         ("lower-distance", text(1 - np.eye(6)), "--input distance"),
+        ("lower-distance", "3 5 4\n4 5\n3\n", "--input upper-distance"),
+        ("upper-distance", "3\n5 4\n4 5 3\n", "--input lower-distance"),
         ("sparse", "0 1 2\n1 0 3\n", "line 2, column 3: points 0 and 1 have two distances"),
         ("sparse", "0 1.5 2\n", "line 1, column 2"),
         ("sparse", "0 1 -2\n", "negative"),
