@@ -57,21 +57,41 @@ static bool may_start_with_row_numbers(const tc_grid *grid)
     return tc_field_length(name) != 1 || *name.start != 'x';
 }
 
+/* Far looser than what --input distance accepts: a matrix that it would refuse is no cloud either.
+ * Distances from single-precision inner products are off by 1e-3, and one triangle may be blank. */
+static bool resembles_distances(const tc_array *table)
+{
+    enum { LEAST_ROWS = 3, LEAST_ROWS_OF_TRIANGLE = 5 };
+    const double slack = 1e-2;
+    size_t count = table->rows;
+    if (count < LEAST_ROWS || count != table->columns)
+        return false;
+    double largest = 0;
+    for (size_t i = 0; i < count * count; i++)
+        largest = fmax(largest, table->values[i]);
+    double tolerance = slack * largest;
+    bool symmetric = true, only_lower = count >= LEAST_ROWS_OF_TRIANGLE, only_upper = only_lower;
+    for (size_t i = 0; i < count && (symmetric || only_lower || only_upper); i++) {
+        if (fabs(tc_array_row(table, i)[i]) > tolerance)
+            return false;
+        for (size_t j = 0; j < i; j++) {
+            double lower = tc_array_row(table, i)[j], upper = tc_array_row(table, j)[i];
+            symmetric &= fabs(lower - upper) <= tolerance && lower >= -tolerance;
+            only_lower &= lower > 0 && upper == 0;
+            only_upper &= upper > 0 && lower == 0;
+        }
+    }
+    return symmetric || only_lower || only_upper;
+}
+
 static tc_status take_points(tc_space *space, tc_grid *grid, const tc_space_format *format,
                              tc_context *context)
 {
     const tc_array *points = &grid->values;
-    size_t culprit;
-    if (format->kind == TC_INPUT_UNSTATED && points->rows >= 3 && points->rows == points->columns) {
-        tc_status status =
-            tc_space_from_square(space, &culprit, points->values, points->rows, context);
-        if (status == TC_OK)
-            return tc_fail(context, TC_BAD_INPUT,
-                           "is square and symmetric with a zero diagonal, like a distance matrix; "
-                           "add --input distance or --input points");
-        if (status != TC_BAD_INPUT)
-            return status;
-    }
+    if (format->kind == TC_INPUT_UNSTATED && resembles_distances(points))
+        return tc_fail(context, TC_BAD_INPUT,
+                       "is square with a zero diagonal, like a distance matrix; "
+                       "add --input distance or --input points");
     if (may_start_with_row_numbers(grid))
         return tc_fail(context, TC_BAD_INPUT,
                        "column %zu counts the rows; is it a coordinate? Choose them with --columns",

@@ -105,6 +105,12 @@ def test_an_infinite_distance_is_no_edge():
     assert bars("- --input distance", input="0 inf\ninf 0\n") == [(0, 0, inf)] * 2
 
 
+@pytest.mark.parametrize("spoil", [np.tril, np.triu, lambda square: square + 1e-3 * np.tri(6)])
+def test_an_imperfect_matrix_is_not_taken_for_points_unasked(spoil):
+    square = spoil(distances(np.random.default_rng(0).random((6, 2))))
+    assert "--input distance or --input points" in refusal("rips -", input=text(square))
+
+
 def test_a_matrix_is_not_taken_for_points_unasked():
     assert "--input distance or --input points" in refusal("rips -", input=text(SQUARE))
     assert bars("- --input points", input=text(SQUARE))[0][2] == pytest.approx(20**0.5)
