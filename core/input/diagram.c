@@ -11,6 +11,10 @@ typedef struct {
     size_t dim, birth, death;
 } bar_places;
 
+static const char *const dims[] = {
+    "dim",     "dimension", "degree", "homology", "homology_dim", "homology_dimension",
+    "hom_dim", "H",         NULL};
+
 static bool is_dimension(double value)
 {
     return value >= 0 && value <= TC_MAX_DIAGRAM_DIM && value == floor(value);
@@ -98,12 +102,23 @@ static tc_status member(double *value, const json_t *object, const char *key, tc
                                  : tc_fail(context, TC_BAD_INPUT, "\"%s\" is missing or null", key);
 }
 
-static tc_status add_object(tc_diagram *diagram, bool has_dimensions, const json_t *object,
+/* NULL if the object gives no dimension. */
+static const char *dimension_key(json_t *object)
+{
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        const char *key = json_object_iter_key(at);
+        if (tc_field_is_among((tc_field){key, key + strlen(key), false}, dims))
+            return key;
+    }
+    return NULL;
+}
+
+static tc_status add_object(tc_diagram *diagram, const char *dim_key, const json_t *object,
                             tc_context *context)
 {
     double dim = 0, birth, death;
-    if (has_dimensions || json_object_get(object, "dim"))
-        TC_TRY(member(&dim, object, "dim", context));
+    if (dim_key)
+        TC_TRY(member(&dim, object, dim_key, context));
     if (!is_dimension(dim))
         return bad_dimension(dim, context);
     TC_TRY(member(&birth, object, "birth", context));
@@ -123,11 +138,12 @@ static tc_status read_json(tc_diagram *diagram, bool *has_dimensions, const tc_t
     tc_status status = TC_OK;
     if (!json_is_array(bars))
         status = tc_fail(context, TC_BAD_INPUT, "a diagram in JSON is an array of objects");
-    *has_dimensions = false;
-    for (size_t i = 0; i < json_array_size(bars); i++)
-        *has_dimensions |= json_object_get(json_array_get(bars, i), "dim") != NULL;
+    const char *dim_key = NULL;
+    for (size_t i = 0; !dim_key && i < json_array_size(bars); i++)
+        dim_key = dimension_key(json_array_get(bars, i));
+    *has_dimensions = dim_key != NULL;
     for (size_t i = 0; status == TC_OK && i < json_array_size(bars); i++) {
-        status = add_object(diagram, *has_dimensions, json_array_get(bars, i), context);
+        status = add_object(diagram, dim_key, json_array_get(bars, i), context);
         if (status != TC_OK)
             tc_locate_message(context, "bar %zu", i + 1);
     }
@@ -148,8 +164,6 @@ static tc_status select_parts(bar_places *places, tc_grid *grid, tc_context *con
 {
     static const char *const births[] = {"birth", "births", NULL};
     static const char *const deaths[] = {"death", "deaths", NULL};
-    static const char *const dims[] = {"dim", "dimension", "degree", "homology_dimension",
-                                       "H",   NULL};
     size_t count = grid->selection.count;
     bool has_birth = tc_find_column(&grid->headings, births) != TC_NO_COLUMN;
     bool has_death = tc_find_column(&grid->headings, deaths) != TC_NO_COLUMN;

@@ -203,6 +203,8 @@ TEST(diagrams_are_read_from_every_tool)
         PLAIN("dim birth death a b c d\n0 0 inf 0 0\n0 0 inf 1 1\n1 4 5 0 1 2 3\n",
               "0 0 inf|0 0 inf|1 4 5|"),
         PLAIN("[{\"dim\":1,\"birth\":4,\"death\":\"inf\"}]", "1 4 inf|"),
+        PLAIN("[{\"Dimension\":1,\"birth\":4,\"death\":5}]", "1 4 5|"),
+        PLAIN("birth,death,homology\n4,5,1\n", "1 4 5|"),
         PLAIN("value range: [3,5]\npersistence intervals in dim 0:\n [0, )\n"
               "persistence intervals in dim 1:\r\n [4,5e+06): {[0,1] (4)}\n", "0 0 inf|1 4 5000000|"),
         PLAIN("persistence intervals in dim 0:\n [0,3", "!line 2"),
