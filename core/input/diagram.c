@@ -26,6 +26,12 @@ static tc_status bad_dimension(double value, tc_context *context)
                    TC_MAX_DIAGRAM_DIM, value);
 }
 
+/* `rips --table cocycles` repeats a bar for each of its terms. */
+static tc_status holds_cocycles(tc_context *context)
+{
+    return tc_fail(context, TC_BAD_INPUT, "holds cocycles; a diagram has one row a bar");
+}
+
 /* ---- Ripser's text ---- */
 
 static tc_field trimmed(const char *start, const char *end)
@@ -138,6 +144,8 @@ static tc_status read_json(tc_diagram *diagram, bool *has_dimensions, const tc_t
     tc_status status = TC_OK;
     if (!json_is_array(bars))
         status = tc_fail(context, TC_BAD_INPUT, "a diagram in JSON is an array of objects");
+    if (json_object_get(json_array_get(bars, 0), "coefficient"))
+        status = holds_cocycles(context);
     const char *dim_key = NULL;
     for (size_t i = 0; !dim_key && i < json_array_size(bars); i++)
         dim_key = dimension_key(json_array_get(bars, i));
@@ -164,6 +172,8 @@ static tc_status select_parts(bar_places *places, tc_grid *grid, tc_context *con
 {
     static const char *const births[] = {"birth", "births", NULL};
     static const char *const deaths[] = {"death", "deaths", NULL};
+    if (tc_find_column(&grid->headings, (const char *const[]){"coefficient", NULL}) != TC_NO_COLUMN)
+        return holds_cocycles(context);
     size_t count = grid->selection.count;
     bool has_birth = tc_find_column(&grid->headings, births) != TC_NO_COLUMN;
     bool has_death = tc_find_column(&grid->headings, deaths) != TC_NO_COLUMN;

@@ -218,6 +218,8 @@ TEST(diagrams_are_read_from_every_tool)
         PLAIN("birth,persistence\n1,2\n", "!no column named death"),
         PLAIN("b,d,dim\n1,2,0\n", "!no column named birth"),
         PLAIN("dim b d\n0 1 2\n", "0 1 2|"),
+        PLAIN("bar,dim,birth,death,coefficient,simplex\n0,0,0,3,1,1\n", "!cocycles"),
+        PLAIN("[{\"birth\":4,\"death\":5,\"coefficient\":1}]", "!cocycles"),
         PLAIN("hello world\n", "!not a number")};
     tc_diagram diagram = {0};
     for (const example *given = examples; given < examples + TC_COUNT(examples); given++) {
