@@ -69,12 +69,19 @@ static bool is_blank_row(tc_record record)
     return record.end - record.start != 2 || *record.start != '"';
 }
 
+/* The line under the header of a Markdown table. */
+static bool is_rule(tc_record record)
+{
+    return *record.start == '|' && record.start + strspn(record.start, "|-: ") >= record.end &&
+           memmem(record.start, (size_t)(record.end - record.start), "--", 2);
+}
+
 bool tc_next_record(tc_record *record, tc_lines *lines)
 {
     while (*lines->at) {
         *record = take_line(lines);
         bool excel_hint = record->line == 1 && strncmp(record->start, "sep=", 4) == 0;
-        if (!excel_hint && !is_blank_row(*record))
+        if (!excel_hint && !is_blank_row(*record) && !is_rule(*record))
             return true;
     }
     return false;

@@ -69,6 +69,7 @@ TEST(every_dialect_gives_the_same_rows)
         "Points, run A\n\nx,y\n1.5,2\n3,-4\n", "My points\nx y\n1.5 2\n3 -4\n",
         "Run 7 of 9\n1.5 2\n3 -4\n", "sep=;\nx;y\n1,5;2\n3;-4\n", "2024 results\nx,y\n1.5,2\n3,-4\n",
         "\"x\n(m)\",\"y, \"\"up\"\"\"\n1.5,2\n3,-4\n",
+        "| x   |  y |\n|-----|---:|\n| 1.5 |  2 |\n| 3   | -4 |\n",
         /* pandas */
         ",0,1\n0,1.5,2\n1,3,-4\n", ",x,y\n7,1.5,2\n2,3,-4\n", "\t0\t1\n0\t1.5\t2\n1\t3\t-4\n",
         ",Unnamed: 0,0,1\n0,0,1.5,2\n1,1,3,-4\n", ",0,1\na,1.5,2\nb,3,-4\n",
@@ -205,6 +206,7 @@ TEST(diagrams_are_read_from_every_tool)
         PLAIN("[{\"dim\":1,\"birth\":4,\"death\":\"inf\"}]", "1 4 inf|"),
         PLAIN("[{\"Dimension\":1,\"birth\":4,\"death\":5}]", "1 4 5|"),
         PLAIN("birth,death,homology\n4,5,1\n", "1 4 5|"),
+        PLAIN("| dim | birth | death |\n|--:|---|---|\n| 0 | 0 | inf |\n", "0 0 inf|"),
         PLAIN("value range: [3,5]\npersistence intervals in dim 0:\n [0, )\n"
               "persistence intervals in dim 1:\r\n [4,5e+06): {[0,1] (4)}\n", "0 0 inf|1 4 5000000|"),
         PLAIN("persistence intervals in dim 0:\n [0,3", "!line 2"),
