@@ -1,6 +1,7 @@
 #include "core/input/text/rows.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/runtime/memory.h"
 #include "core/runtime/parallel.h"
@@ -56,6 +57,8 @@ static const char *advice(const parser *self, tc_field field, size_t row)
     bool word = tc_field_value(&unused, field, 0) == TC_FIELD_WORD;
     if (!self->rules->options || row > 0)
         return "";
+    if (word && strchr("[({", *field.start))
+        return "; a table has no brackets, so save it as CSV or .npy";
     if (self->headings->names)
         return word ? "; --columns or --label-column leaves a column out" : "";
     if (field.start == field.end)

@@ -157,6 +157,8 @@ TEST(faults_are_refused_with_their_place)
         PLAIN("1 2\n3 4 5\n5 6\n", "!line 2, column 3"),
         PLAIN("x,y,z\n1,2\n3,4\n", "!line 1 has 3 names"),
         PLAIN("1,abc\n3,4\n", "!line 1, column 2: 'abc' is not a number"),
+        PLAIN("[[1, 2], [3, 4]]\n", "!no brackets"),
+        PLAIN("(1, 2)\n(3, 4)\n", "!no brackets"),
         PLAIN("1.2.3\n4\n", "!line 1, column 1"),
         PLAIN("x,y\nfoo,bar\n3,4\n", "!line 2, column 1"),
         PLAIN("\"a\nb\",c\n1,2\n3,0x10\n", "!line 4, column 2"),
