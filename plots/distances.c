@@ -104,10 +104,17 @@ void tc_plot_distance_matrix(tc_figure *figure, const tc_array *distances)
     tc_set_label(figure->z.label, "Distance");
     figure->equal_scales = true;
     tc_figure_add_series(figure, TC_SERIES_HEAT, 0);
+    double greatest = 0;
     for (size_t i = 0; i < distances->rows; i++)
         for (size_t j = 0; j < distances->columns; j++) {
             double distance = tc_array_row(distances, i)[j];
             tc_figure_add_height(figure, (double)j + 1, (double)i + 1,
                                  isinf(distance) ? NAN : distance);
+            if (isinf(distance))
+                tc_set_label(figure->remark, "Blank cells are infinite");
+            else
+                greatest = fmax(greatest, distance);
         }
+    figure->z.least = 0;
+    figure->z.greatest = greatest > 0 ? greatest : 1;
 }

@@ -203,10 +203,15 @@ def test_needs_two_files(save):
         ("wasserstein", [[(0, 0, inf), (1, 1, 2)], [(1, 1, 3)]], "a_`0`, dimension 1"),
         ("bottleneck", [[], []], "a_`1`"),
         ("hausdorff", [[(0, 0), (1, 2)], [(1, 3)]], "a_`1`"),
-        ("bottleneck", [[(0, 1)], [(0, 2)], [(0, inf)]], "Distance"),
+        ("bottleneck", [[(0, 1)], [(0, 2)], [(0, inf)]], "Blank cells are infinite"),
     ],
 )
 def test_plots(save, tmp_path, kind, tables, shown):
     files = [save(table, f"a_`{k}`").name for k, table in enumerate(tables)]
     run(f"distance {kind} --plot plot.svg", *files, cwd=tmp_path)
     assert shown in (tmp_path / "plot.svg").read_text()
+
+
+def test_the_colours_of_equal_files_start_at_zero(save, tmp_path):
+    run("distance bottleneck --plot", tmp_path / "plot.gp", *[save([(0, 1)])] * 3)
+    assert "set cbrange [0:1]" in (tmp_path / "plot.gp").read_text()
