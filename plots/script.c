@@ -79,11 +79,23 @@ static double whole_step(double span)
     return step;
 }
 
+/* Numbers such as 0.00025 and 3e+06 would run into each other along the x axis. */
+static bool has_wide_numbers(const tc_plot_axis *axis, const char *name)
+{
+    double span = axis->greatest - axis->least;
+    return *name == 'x' && span > 0 && isfinite(span) && (span < 1e-2 || span > 1e5);
+}
+
+static double tick_step(const tc_plot_axis *axis, const char *name)
+{
+    double span = axis->greatest - axis->least, unit = pow(10, floor(log10(span)) - 1);
+    return unit * whole_step((has_wide_numbers(axis, name) ? 2 : 1) * span / unit);
+}
+
 /* Numbered ticks keep clear of the infinite ones, and never lie beyond them. */
 static void add_infinite_ticks(tc_text *script, const tc_plot_axis *axis, const char *name)
 {
-    double span = axis->greatest - axis->least, unit = pow(10, floor(log10(span)) - 1);
-    double step = unit * whole_step(span / unit),
+    double span = axis->greatest - axis->least, step = tick_step(axis, name),
            ends[] = {axis->minus_infinity_at, axis->infinity_at};
     tc_text_printf(script, "set %stics ", name);
     tc_format_double(script, step * ceil(fmax(axis->least, ends[0] + span / 16) / step));
@@ -115,6 +127,10 @@ static void add_axis(tc_text *script, const tc_plot_axis *axis, const char *name
     } else if (axis->whole_numbers && isfinite(axis->greatest - axis->least)) {
         tc_text_printf(script, "set %stics ", name);
         tc_format_double(script, whole_step(axis->greatest - axis->least));
+        tc_text_add_char(script, '\n');
+    } else if (has_wide_numbers(axis, name)) {
+        tc_text_printf(script, "set %stics ", name);
+        tc_format_double(script, tick_step(axis, name));
         tc_text_add_char(script, '\n');
     }
     if (!isnan(axis->minus_infinity_at) || !isnan(axis->infinity_at))

@@ -1,5 +1,6 @@
 import itertools
 import json
+import re
 import shutil
 import subprocess
 from math import inf, pi
@@ -191,3 +192,11 @@ def test_printed_bars_read_back(tmp_path, form):
     printed = run(f"rips - --threshold 600 --format {form}", input=cloud).stdout
     found = rows("distance wasserstein -", tmp_path / "plain.csv", input=printed)
     assert [float(row["distance"]) for row in found] == [0, 0]
+
+
+@pytest.mark.parametrize(("picture", "scale"), [("diagram", 1e-6), ("tree", 1e7)])
+def test_wide_numbers_get_few_ticks(tmp_path, picture, scale):
+    run(f"rips - --draw {picture} --plot", tmp_path / "plot.gp", input=text(RECT * scale))
+    script = (tmp_path / "plot.gp").read_text()
+    step = re.findall(r"set xtics (?:\S+,)?([\d.e-]+)(?:,\S+)?\n", script)[-1]
+    assert float(step) >= 0.99 * scale * (2 if picture == "diagram" else 1)
