@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "commands/layer/arguments.h"
 
@@ -57,12 +58,27 @@ static tc_status choose_format(tc_call *call)
     return TC_OK;
 }
 
+/* An operand without an extension may be a word, as in `generate torus --output torus`. */
+static tc_status check_not_an_operand(const tc_call *call, const char *path)
+{
+    struct stat target, operand;
+    if (!path || stat(path, &target) != 0 || !S_ISREG(target.st_mode))
+        return TC_OK;
+    for (size_t i = 0; i < call->operand_count; i++)
+        if (stat(call->operands[i], &operand) == 0 && operand.st_dev == target.st_dev &&
+            operand.st_ino == target.st_ino && *tc_path_extension(call->operands[i]))
+            return tc_fail(call->context, TC_BAD_INPUT, "--output would replace the input %s",
+                           call->operands[i]);
+    return TC_OK;
+}
+
 /* Files open before the work starts, so that a bad path costs no time. */
 static tc_status open_files(tc_call *call, plot *picture, int descriptor)
 {
     const char *table_path = tc_call_text(call, "output"), *plot_path = tc_call_text(call, "plot");
     if (call->context->ranks && call->context->ranks->rank > 0)
         table_path = plot_path = NULL;
+    TC_TRY(check_not_an_operand(call, table_path));
     if (plot_path) {
         if (table_path && strcmp(table_path, plot_path) == 0)
             return tc_fail(call->context, TC_BAD_INPUT, "--output and --plot name the same file");

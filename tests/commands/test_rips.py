@@ -200,3 +200,9 @@ def test_wide_numbers_get_few_ticks(tmp_path, picture, scale):
     script = (tmp_path / "plot.gp").read_text()
     step = re.findall(r"set xtics (?:\S+,)?([\d.e-]+)(?:,\S+)?\n", script)[-1]
     assert float(step) >= 0.99 * scale * (2 if picture == "diagram" else 1)
+
+
+def test_the_output_never_replaces_the_input(tmp_path):
+    (tmp_path / "points.csv").write_text(text(RECT))
+    assert "replace the input" in refusal("rips points.csv --output ./points.csv", cwd=tmp_path)
+    assert (tmp_path / "points.csv").read_text() == text(RECT)
