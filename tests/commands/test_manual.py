@@ -9,19 +9,15 @@ import pytest
 from program import PROGRAM, ROOT
 
 PAGES = [
-    "README.md",
-    "docs/bounds.md",
-    "docs/command-line.md",
-    "docs/verify.md",
-    "docs/subsample.md",
-    "docs/audit.md",
+    str(page.relative_to(ROOT))
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    if "```console" in page.read_text()
 ]
 
 
 @pytest.mark.parametrize("page", PAGES)
 def test_examples(page, tmp_path):
     blocks = re.findall(r"```console\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-    assert blocks
     search = f"{Path(PROGRAM).parent}{os.pathsep}{os.environ['PATH']}"
     for example in re.split(r"^\$ ", "".join(blocks), flags=re.MULTILINE)[1:]:
         line, _, shown = example.partition("\n")
@@ -34,3 +30,4 @@ def test_examples(page, tmp_path):
             encoding="utf-8",
         )
         assert result.stdout == shown, line
+        assert shown or result.returncode == 0, result.stderr
