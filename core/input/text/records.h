@@ -51,10 +51,12 @@ bool tc_next_field(tc_field *field, tc_fields *fields);
 static inline bool tc_take_number(double *value, tc_fields *fields)
 {
     const char *at = fields->at, *end = fields->end;
-    char separator = fields->dialect.separator;
+    char separator = fields->dialect.separator, mark = fields->dialect.decimal_mark;
+    if (mark == separator) /* it is then a mark only within quotes */
+        mark = 0;
     while (at < end && *at == ' ')
         at++;
-    at = tc_parse_number(value, at, end, fields->dialect.decimal_mark);
+    at = tc_parse_number(value, at, end, mark);
     if (!at || (at < end && *at != separator))
         return false;
     fields->at = at < end ? at + 1 : NULL;

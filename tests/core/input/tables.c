@@ -97,6 +97,7 @@ TEST(columns_and_labels_are_told_apart)
         PLAIN("0\n0\n2.5\n", "0|0|2.5"),
         PLAIN("7", "7"),
         PLAIN("\"1,5\",\"2,5\"\n3,4\n", "1.5 2.5|3 4"),
+        PLAIN("x,y,z\n\"1,5\",2,3\n4,5,6\n", "1.5 2 3|4 5 6"),
         PLAIN(",0\n0,1.5\n1,3\n", "1.5|3"),
         CASE("0,1\n1.5,2\n3,-4\n", ROWS, .header = TC_HEADER_YES),
         CASE("0,1\n1.5,2\n", "0 1|1.5 2", .header = TC_HEADER_NO),
