@@ -147,8 +147,9 @@ tc_outcome tc_split_diagonal(tc_search *search, const tc_goal *goal)
             tc_exhausted(search))
             continue;
         tc_term *other = tc_term_variable(terms, y);
-        tc_term *lines[] = {other, tc_term_negate(terms, other), tc_term_complement(terms, other)};
-        for (size_t i = 0; i < TC_COUNT(lines); i++) {
+        tc_term *lines[] = {other, tc_term_negate(terms, other), tc_term_complement(terms, other),
+                            NULL};
+        for (size_t i = 0; lines[i]; i++) {
             tc_term *gap = tc_term_subtract(terms, tc_term_variable(terms, x), lines[i]);
             tc_signs signs =
                 tc_evident_signs(terms, goal, gap, TC_NO_SIGN, search->budget.precision);

@@ -298,7 +298,7 @@ void tc_term_series_push(tc_term_series *series, tc_terms *terms, tc_term *item)
 tc_term *tc_term_series_total(const tc_term_series *series, tc_terms *terms)
 {
     tc_term *total = tc_term_integer(terms, series->kind == TC_TERM_MULTIPLY);
-    for (size_t i = 0; i < TC_COUNT(series->partial); i++)
+    for (int i = 0; i < TC_SERIES_LEVELS; i++)
         if (series->partial[i])
             total = tc_term_build(terms, series->kind, (tc_term *[4]){series->partial[i], total});
     return total;

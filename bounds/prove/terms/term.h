@@ -132,10 +132,12 @@ tc_term *tc_term_mass(tc_terms *terms, tc_term *p, tc_term *c, slong b, slong l)
 /* Writes a as *scale times the result, with *scale a number. */
 tc_term *tc_term_unscaled(tc_term **scale, tc_terms *terms, tc_term *a);
 
+enum { TC_SERIES_LEVELS = 40 };
+
 /* A long sum or product, kept as a balanced tree. Starts as {.kind = ADD or MULTIPLY}. */
 typedef struct {
     tc_term_kind kind;
-    tc_term *partial[40];
+    tc_term *partial[TC_SERIES_LEVELS];
 } tc_term_series;
 
 void tc_term_series_push(tc_term_series *series, tc_terms *terms, tc_term *item);
