@@ -5,12 +5,12 @@
 
 enum { MOST_CELLS = 1 << 20, MOST_MARKED_POINTS = 32 };
 
-/* The numeric parameter with the most values, apart from one. */
+/* The numeric parameter with the most values, apart from one. The first two are always numeric. */
 static const tc_parameter *longest(const tc_combinations *grid, const tc_parameter *apart_from)
 {
-    const tc_parameter *best = NULL;
+    const tc_parameter *best = grid->parameters + (apart_from == grid->parameters);
     for (const tc_parameter *at = grid->parameters; at < grid->parameters + grid->count; at++)
-        if (at != apart_from && at->kind != TC_WORD && (!best || at->count > best->count))
+        if (at != apart_from && at->kind != TC_WORD && at->count > best->count)
             best = at;
     return best;
 }
