@@ -254,8 +254,8 @@ static void check_root(const tc_mass_job *job, const tc_case *at, size_t *answer
 static void move_towards_underflow(owned_case *drawn, tc_random *random)
 {
     fmpq_div_2exp(drawn->p, drawn->p, tc_random_below(random, 520));
-    fmpq *values[] = {drawn->q, drawn->c};
-    for (size_t i = 0; i < TC_COUNT(values); i++) {
+    fmpq *values[2] = {drawn->q, drawn->c};
+    for (size_t i = 0; i < 2; i++) {
         tc_one_minus(values[i], values[i]);
         fmpq_div_2exp(values[i], values[i], tc_random_below(random, 520));
         tc_one_minus(values[i], values[i]);
