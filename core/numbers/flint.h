@@ -5,6 +5,7 @@
 
 /* FLINT 3 declares its MPFR and FILE functions only if these come first. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include <gmp.h>
 #include <mpfr.h>
@@ -20,6 +21,7 @@
 #include <flint/fmpq.h>
 #include <flint/fmpq_vec.h>
 #include <flint/fmpz.h>
+#include <flint/ulong_extras.h>
 
 #if __FLINT_VERSION >= 3
 #include <flint/arb.h>
