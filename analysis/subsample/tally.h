@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     double reach; /* no finite value is greater, and none is negative */
     bool keeps_classes;
+    int dropped_bits;
     uint64_t count, infinite;
     double origin; /* the first finite value */
     double sum,
@@ -28,7 +29,6 @@ typedef struct {
     double squares; /* of their differences from the origin, in those units */
     tc_tally_class *classes; /* rising, and disjoint */
     size_t class_count, class_capacity;
-    int dropped_bits;
 } tc_tally;
 
 void tc_tally_clear(tc_tally *tally);

@@ -11,11 +11,12 @@ TC_INLINE void shorten(double *shortest, const double *out, const double *back, 
 #pragma GCC unroll 16
     for (size_t at = 0; at < ROWS * VECTORS; at++)
         best[at] = tc_vd_load(shortest + at / VECTORS * side + at % VECTORS * LANES);
-    for (size_t k = 0; k < stops; k++)
+    for (size_t k = 0; k < stops; k++) {
 #pragma GCC unroll 16
         for (size_t at = 0; at < ROWS * VECTORS; at++)
             best[at] = tc_vd_min(best[at], tc_vd_load(back + k * side + at % VECTORS * LANES) +
                                                out[at / VECTORS * side + k]);
+    }
 #pragma GCC unroll 16
     for (size_t at = 0; at < ROWS * VECTORS; at++)
         tc_vd_store(shortest + at / VECTORS * side + at % VECTORS * LANES, best[at]);

@@ -3,6 +3,7 @@
 #include "commands/reproduce/experiment.h"
 
 #define ADDRESS(name) &tc_##name##_experiment,
+#define NAME(row) tc_##row##_experiment.name,
 static const tc_experiment *const experiments[] = {TC_EXPERIMENTS(ADDRESS) NULL};
 
 static tc_status list_experiments(tc_call *call)
@@ -59,9 +60,7 @@ static tc_status run(tc_call *call)
 {
     if (call->operand_count == 0)
         return list_experiments(call);
-    const char *names[TC_COUNT(experiments)] = {0};
-    for (size_t k = 0; experiments[k]; k++)
-        names[k] = experiments[k]->name;
+    const char *names[] = {TC_EXPERIMENTS(NAME) NULL};
     size_t chosen;
     TC_TRY(tc_choose(&chosen, call->operands[0], strlen(call->operands[0]), names, call->context));
     return conduct(experiments[chosen], call);
