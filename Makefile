@@ -106,7 +106,7 @@ format: $(BUILD)/linters/ready
 
 bench: all
 	$(call packages,bench)
-	@$(MAKE) $(THEN) $(BUILD)/peers/ready
+	@$(MAKE) $(THEN) $(BUILD)/peers/ready $(BUILD)/bench-gemm
 	$(TEST_ENVIRONMENT) $(BUILD)/peers/bin/python -B tests/bench/run.py $(BENCH)
 
 clean:
@@ -131,6 +131,11 @@ $(BUILD)/objects/commands/mpi/main.o: commands/main.c
 	@echo "compile $< for MPI"
 	@mkdir -p $(@D)
 	@$(COMPILE) -DTC_MPI
+
+$(BUILD)/bench-gemm: $(BUILD)/objects/tests/bench/gemm/main.o \
+	$(ISAS:%=$(BUILD)/objects/tests/bench/gemm/peak.%.o) $(BUILD)/libtopocert.a
+	@echo "link $@"
+	@$(LINK) $(LIBRARIES)
 
 $(BUILD)/unit-tests: $(TEST_OBJECTS) $(BUILD)/libtopocert.a
 	@echo "link $@"

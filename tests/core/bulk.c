@@ -111,8 +111,8 @@ TEST(ball_counts_equal_those_from_all_distances)
         for (size_t r = 0; r < count; r++)
             radii[r] = close_radius(&self);
         qsort(radii, count, sizeof *radii, compare_doubles);
-        uint32_t *counts = malloc(points * count * sizeof *counts);
-        REQUIRE(counts && tc_count_within(counts, &self.bulk, radii, count, self.context) == TC_OK);
+        static uint32_t counts[MOST_POINTS * MOST_RADII];
+        REQUIRE(tc_count_within(counts, &self.bulk, radii, count, self.context) == TC_OK);
         for (size_t i = 0; i < points; i++)
             for (size_t r = 0; r < count; r++) {
                 size_t within = 0;
@@ -121,7 +121,6 @@ TEST(ball_counts_equal_those_from_all_distances)
                 wrong += counts[i * count + r] != within;
             }
         CHECK(wrong == 0);
-        free(counts);
         end(&self);
     }
 }
