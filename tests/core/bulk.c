@@ -125,6 +125,29 @@ TEST(ball_counts_equal_those_from_all_distances)
     }
 }
 
+TEST(ball_counts_on_a_line_reach_exactly_as_far_as_the_radius)
+{
+    enum { POINTS = 700, STEP = 3 };
+    static double values[POINTS];
+    static uint32_t counts[POINTS];
+    for (size_t i = 0; i < POINTS; i++)
+        values[i] = (double)(i * STEP % POINTS);
+    for (tc_metric metric = TC_METRIC_EUCLIDEAN; metric <= TC_METRIC_CHEBYSHEV; metric++)
+        for (size_t radius = 0; radius < 300; radius += 1 + 3 * radius) {
+            tc_space space = {.count = POINTS, .points = {POINTS, 1, values}, .metric = metric};
+            tc_bulk bulk;
+            REQUIRE(tc_bulk_init(&bulk, &space, test_context()) == TC_OK);
+            CHECK(tc_count_within(counts, &bulk, &(double){(double)radius}, 1, test_context()) ==
+                  TC_OK);
+            size_t wrong = 0;
+            for (size_t i = 0; i < POINTS; i++)
+                wrong += counts[i] != 1 + fmin(values[i], (double)radius) +
+                                          fmin(POINTS - 1 - values[i], (double)radius);
+            CHECK(wrong == 0);
+            tc_bulk_clear(&bulk);
+        }
+}
+
 static tc_farthest_point nearest_by_search(const trial *self, uint32_t point,
                                            const uint32_t *sample, size_t count)
 {
@@ -250,7 +273,7 @@ TEST(the_filter_encloses_every_key)
             audit result = {.matrix = &matrix};
             for (size_t block = 0; block < 2; block++)
                 CHECK(tc_sweep_block(&tiles, order, tc_nth_span(block, TC_TILE_COLUMNS, POINTS),
-                                     audit_tile, &result, "audit", context) == TC_OK);
+                                     POINTS, audit_tile, &result, "audit", context) == TC_OK);
             CHECK(result.pairs == tc_lower_index(POINTS, 0) && result.outside == 0);
             filtered++;
         }

@@ -208,11 +208,11 @@ static tc_status sweep_rows(size_t index, void *data, tc_context *worker)
     return self->visit(tile, self->data, worker);
 }
 
-tc_status tc_sweep_block(const tc_tiles *tiles, const uint32_t *order, tc_span block,
+tc_status tc_sweep_block(const tc_tiles *tiles, const uint32_t *order, tc_span block, size_t end,
                          tc_tile_visitor *visit, void *data, const char *label, tc_context *context)
 {
     size_t count = tiles->bulk->space->count;
-    sweep self = {tiles, .row_count = count - block.first, visit, data};
+    sweep self = {tiles, .row_count = end - block.first, visit, data};
     tc_status status =
         tc_tile_columns_set(&self.columns, tiles->bulk, order + block.first, block.count, context);
     if (status == TC_OK)
@@ -220,6 +220,6 @@ tc_status tc_sweep_block(const tc_tiles *tiles, const uint32_t *order, tc_span b
                                  NULL, context);
     tc_tile_columns_clear(&self.columns);
     TC_TRY(status);
-    double left = (double)(self.row_count - block.count) / (double)count;
+    double left = (double)(count - block.first - block.count) / (double)count;
     return tc_progress(context, label, 1 - left * left);
 }

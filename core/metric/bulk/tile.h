@@ -95,9 +95,10 @@ TC_DECLARE_KERNEL(const tc_tile_kernels, tc_tile_scans);
 
 typedef tc_status tc_tile_visitor(tc_tile *tile, void *data, tc_context *worker);
 
-/* Visits, on all threads, the pairs of a point of `block` and a later point, in an order of all the
- * points. The block has at most TC_TILE_COLUMNS places, and no two tiles share a row. */
-tc_status tc_sweep_block(const tc_tiles *tiles, const uint32_t *order, tc_span block,
+/* Visits, on all threads, the pairs of a point of `block` and a later point before the place `end`,
+ * in an order of all the points. The block has at most TC_TILE_COLUMNS places, and no two tiles
+ * share a row. */
+tc_status tc_sweep_block(const tc_tiles *tiles, const uint32_t *order, tc_span block, size_t end,
                          tc_tile_visitor *visit, void *data, const char *label,
                          tc_context *context);
 

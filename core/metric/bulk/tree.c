@@ -152,7 +152,7 @@ static tc_status sift(job *self, const tc_bulk *bulk, tc_context *context)
     for (size_t first = 0, end = FIRST_ROUND; first < points; end = MIN(end * GROWTH, points)) {
         while (first < end) {
             tc_span block = {first, MIN(TC_TILE_COLUMNS, end - first)};
-            TC_TRY(tc_sweep_block(&self->tiles, self->order, block, sift_tile, self,
+            TC_TRY(tc_sweep_block(&self->tiles, self->order, block, points, sift_tile, self,
                                   "spanning tree", context));
             if (is_swamped(self)) {
                 self->edges.count = 0;
