@@ -14,6 +14,8 @@ enum {
     HEIGHT = TC_GEMM_HEIGHT,
     BLOCK_DEPTH = 400,
     AHEAD = 2 * HEIGHT - 1, /* the last line of the next strip */
+    FEW_ROWS = 144,
+    CACHED_ITEMS = 1 << 18,
     TASK_STRIPS = 512,
     TERMS_A_THREAD = 1 << 19 /* fewer do not repay starting it */
 };
@@ -74,19 +76,44 @@ static void take_strip(tc_gemm_tile *tile, float *room, const tc_operand *a, siz
         tile->lines[r] = tile->next_lines[r] = room + r;
 }
 
+static void multiply_tile(tc_gemm_tile *tile, tc_product product, size_t row, size_t column,
+                          const tc_packed *b, size_t start, const tc_gemm_kernel *kernel)
+{
+    tile->product.values = product.values + row * product.stride + column;
+    tile->columns = MIN(b->width, b->count - column);
+    tile->panel = b->values + column * b->depth + start * b->width;
+    kernel->multiply(tile);
+}
+
 /* The items of `b` from `start` meet those of `a`. */
-static void multiply_block(tc_product product, const tc_operand *a, const tc_packed *b,
-                           size_t start, const tc_gemm_kernel *kernel)
+static void multiply_by_strips(tc_product product, const tc_operand *a, const tc_packed *b,
+                               size_t start, const tc_gemm_kernel *kernel)
 {
     float room[HEIGHT * BLOCK_DEPTH];
     tc_gemm_tile tile = {.product = product, .depth = a->depth};
     for (size_t row = 0; row < a->count; row += HEIGHT) {
         take_strip(&tile, room, a, row);
-        for (size_t column = 0; column < b->count; column += b->width) {
-            tile.product.values = product.values + row * product.stride + column;
-            tile.columns = MIN(b->width, b->count - column);
-            tile.panel = b->values + column * b->depth + start * b->width;
-            kernel->multiply(&tile);
+        for (size_t column = 0; column < b->count; column += b->width)
+            multiply_tile(&tile, product, row, column, b, start, kernel);
+    }
+}
+
+/* The same, for a few lines with a step of 1 and a `b` that is not in the cache. Each strip fetches
+ * its share of the next panel, which after the last is the first of the next block. */
+static void multiply_by_panels(tc_product product, const tc_operand *a, const tc_packed *b,
+                               size_t start, const tc_gemm_kernel *kernel)
+{
+    tc_gemm_tile tile = {.product = product, .depth = a->depth};
+    const float *next_block = b->values + MIN(start + a->depth, b->depth - a->depth) * b->width;
+    for (size_t column = 0; column < b->count; column += b->width) {
+        size_t next = column + b->width;
+        const float *panel =
+            next < b->count ? b->values + next * b->depth + start * b->width : next_block;
+        for (size_t row = 0; row < a->count; row += HEIGHT) {
+            take_strip(&tile, NULL, a, row);
+            for (size_t r = 0; r < HEIGHT && row + r < b->width; r++)
+                tile.next_lines[r] = panel + (row + r) * a->depth;
+            multiply_tile(&tile, product, row, column, b, start, kernel);
         }
     }
 }
@@ -106,14 +133,17 @@ static tc_status multiply_rectangle(size_t index, void *data, tc_context *worker
         tc_operand a = tc_operand_part(self->a, rows.first, rows.count, items.first, items.count);
         if (self->packed) {
             tc_packed b = tc_packed_part(self->packed, columns.first, columns.count);
-            multiply_block(product, &a, &b, items.first, self->kernel);
+            bool streams =
+                a.step == 1 && a.count <= FEW_ROWS && self->b.count * self->a.depth > CACHED_ITEMS;
+            (streams ? multiply_by_panels : multiply_by_strips)(product, &a, &b, items.first,
+                                                                self->kernel);
         } else {
             status = tc_pack(
                 &block,
                 tc_operand_part(self->b, columns.first, columns.count, items.first, items.count),
                 worker);
             if (status == TC_OK)
-                multiply_block(product, &a, &block, 0, self->kernel);
+                multiply_by_strips(product, &a, &block, 0, self->kernel);
         }
         product.accumulate = true;
         if (status == TC_OK)
