@@ -17,7 +17,7 @@ IMAGES = Path(
 )
 
 # At these, m_sampled is about 256.
-EPSILONS = {"hausdorff": 3690, "bottleneck": 900}
+EPSILONS = {"hausdorff": 3690, "bottleneck": 959}
 MOST_SECONDS, MOST_MEGABYTES = 300, 1000
 
 # The first two have stated targets; the kernel was not tuned to the last two.
