@@ -175,7 +175,7 @@ def test_one_claim_is_explained(claims):
 
 
 def test_junit(tmp_path):
-    run("verify tae.eq23* --output", tmp_path / "claims.xml")
+    run("verify tae.eq23 tae.eq24 tae.eq26 --output", tmp_path / "claims.xml")
     suite = ElementTree.parse(tmp_path / "claims.xml").find("testsuite")
     assert (suite.get("tests"), suite.get("failures"), suite.get("errors")) == ("3", "0", "0")
     assert suite[0].get("name") == "tae.eq23" and float(suite[0].get("time")) >= 0
