@@ -124,7 +124,7 @@ tc_signs tc_bernstein_signs(tc_terms *terms, tc_term *a, const tc_box *box, int6
     tc_fraction fraction;
     if (a->kinds & ~TC_KINDS_RATIONAL || !tc_fraction_init(&fraction, terms, a))
         return TC_ANY_SIGN;
-    tensor self;
+    tensor self = {0};
     tc_signs signs = TC_ANY_SIGN;
     int64_t work = tc_fraction_is_polynomial(&fraction) ? lay_out(&self, &fraction, box) : -1;
     if (work >= 0 && work <= FLINT_MIN(allowance, MOST_WORK)) {
