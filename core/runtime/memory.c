@@ -126,3 +126,12 @@ tc_status tc_reserve(void *items, size_t *capacity, size_t needed, size_t item_b
     *capacity = grown;
     return TC_OK;
 }
+
+tc_status tc_tally_memory(size_t *unchecked, size_t bytes, tc_context *context)
+{
+    *unchecked += bytes;
+    if (*unchecked < CHECKED_BYTES)
+        return TC_OK;
+    *unchecked = 0;
+    return fits(CHECKED_BYTES, 1) ? TC_OK : out_of_memory(CHECKED_BYTES, 1, context);
+}

@@ -19,4 +19,8 @@ void *tc_allocate(size_t count, size_t item_bytes, tc_context *context);
 tc_status tc_reserve(void *items, size_t *capacity, size_t needed, size_t item_bytes,
                      tc_context *context);
 
+/* For many small requests that may add up to too much: counts their bytes in `unchecked`, which
+ * starts as 0, and now and then fails if little is left. */
+tc_status tc_tally_memory(size_t *unchecked, size_t bytes, tc_context *context);
+
 #endif
