@@ -70,7 +70,7 @@ static tc_status set_cocycle(tc_bar_list *list, uint32_t *rows, size_t count, tc
         found->cocycle.coefficients[i] = rows[i * (size + 1) + size];
         memmove(rows + i * size, rows + i * (size + 1), size * sizeof *rows);
     }
-    return TC_OK;
+    return tc_tally_memory(&list->unchecked_bytes, count * (size + 2) * sizeof *rows, context);
 }
 
 /* `next` leads round each component in a ring. */

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const tc_rips_options *options;
     tc_found_bar *bars;
-    size_t count, capacity;
+    size_t count, capacity, unchecked_bytes;
 } tc_bar_list;
 
 /* Leaves the list empty and ready for use. */

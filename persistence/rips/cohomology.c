@@ -15,6 +15,7 @@ enum { BATCHES = 24, BATCH_TASKS = 64, FEWEST_TASK_EDGES = 16, MOST_TASK_EDGES =
 typedef struct {
     tc_critical_search search;
     tc_reducer reducer;
+    size_t unchecked_bytes;
     char gap[64]; /* so that no two threads write to one cache line */
 } workspace;
 
@@ -53,7 +54,8 @@ static tc_status start_columns(size_t index, void *data, tc_context *worker)
                 TC_TRY(tc_reduce_simplex(&self->started[index], &own->reducer, key, worker));
         }
     }
-    return TC_OK;
+    return tc_tally_memory(&own->unchecked_bytes, self->started[index].size * sizeof(uint64_t),
+                           worker);
 }
 
 static tc_status finish_column(job *self, const tc_column *column, tc_context *context)

@@ -15,6 +15,7 @@ static inline uint32_t oriented(uint32_t coefficient, const tc_flag *simplex, ui
 {
     bool odd = false;
     for (int i = 0; i < simplex->size && modulus != 2; i++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.Undefined*): `size` vertices are set */
         odd ^= simplex->vertices[i] < vertex;
     return odd ? modulus - coefficient : coefficient;
 }

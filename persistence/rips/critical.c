@@ -23,6 +23,7 @@ static void list_neighbours(uint64_t *set, const tc_critical_search *self, size_
     const tc_neighbour *end = self->graph->neighbours + start[1];
     memset(set, 0, self->words * sizeof *set);
     for (size_t k = 0; k < self->link_size && other < end;) {
+        other = tc_skip_towards(other, end, self->link[k].vertex);
         uint32_t a = self->link[k].vertex, b = other->vertex;
         set[k / 64] |= (uint64_t)((a == b) & (other->rank < self->simplex.rank)) << k % 64;
         k += a <= b;

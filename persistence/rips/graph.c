@@ -129,6 +129,8 @@ static size_t intersect(tc_neighbour *found, const tc_neighbour *list, size_t co
     const tc_neighbour *other_end = graph->neighbours + graph->starts[vertex + 1];
     size_t kept = 0;
     while (list < end && other < other_end) {
+        list = tc_skip_towards(list, end, other->vertex);
+        other = tc_skip_towards(other, other_end, list->vertex);
         tc_neighbour a = *list, b = *other;
         list += a.vertex <= b.vertex;
         other += b.vertex <= a.vertex;

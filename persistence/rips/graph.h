@@ -10,6 +10,16 @@ typedef struct {
     tc_rank rank;
 } tc_neighbour;
 
+/* In a rising list that is not empty, skips towards a vertex by long strides without passing it or
+ * leaving the list. Merging with the list of a hub would otherwise cost its whole degree. */
+static inline const tc_neighbour *tc_skip_towards(const tc_neighbour *list, const tc_neighbour *end,
+                                                  uint32_t vertex)
+{
+    for (ptrdiff_t stride = 32; stride < end - list && list[stride].vertex <= vertex; stride *= 2)
+        list += stride;
+    return list;
+}
+
 /* Symmetric. The diagonal, the padding and absent edges hold TC_NEVER. */
 typedef struct {
     tc_rank *entries; /* aligned within `memory` */

@@ -62,7 +62,8 @@ static tc_status grow(tc_key_table *table, tc_context *context)
             place(&grown, slot + 1, *slot);
     }
     free(table->slots);
-    *table = grown;
+    table->slots = grown.slots;
+    table->capacity = grown.capacity;
     return TC_OK;
 }
 

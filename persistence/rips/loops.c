@@ -53,10 +53,11 @@ static void extract(tc_homology *self)
     }
 }
 
-static tc_status store(tc_loop_sum *sum, const tc_homology *self, tc_context *context)
+static tc_status store(tc_loop_sum *sum, tc_homology *self, tc_context *context)
 {
-    size_t size = self->scratch.size, capacity = sum->size;
-    if (size > capacity) {
+    size_t size = self->scratch.size;
+    if (size > sum->size) {
+        TC_TRY(tc_tally_memory(&self->unchecked_bytes, size * sizeof *sum->pairs, context));
         uint64_t *pairs = tc_allocate(size, sizeof *pairs, context);
         if (!pairs)
             return TC_NO_MEMORY;

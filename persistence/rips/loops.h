@@ -41,6 +41,7 @@ typedef struct {
     tc_loop_word *words;
     size_t word_capacity;
     tc_words scratch;
+    size_t unchecked_bytes;
 } tc_homology;
 
 void tc_homology_clear(tc_homology *homology);

@@ -61,12 +61,13 @@ static tc_status add_bars(tc_bar_list *list, tc_filtration *filtration, double l
                           bool has_long_bars, tc_context *context)
 {
     const tc_rips_options *options = list->options;
-    if (uses(options, TC_RIPS_ENCLOSING_RADIUS))
-        TC_TRY(tc_filtration_stop_at_cone(filtration, context));
     /* A survey that found the last birth has had room for a larger matrix than the sweep's. */
     if (options->dim == 1 && options->modulus == 2 && uses(options, TC_RIPS_FORWARD_SWEEP) &&
         (last_birth < INFINITY || tc_filtration_is_dense(filtration)))
         return tc_add_by_sweep(list, filtration, last_birth, context);
+    if (uses(options, TC_RIPS_ENCLOSING_RADIUS))
+        TC_TRY(tc_filtration_stop_at_cone(filtration, context));
+    /* In dimension 1 a collapse pays only for long bars. */
     if (uses(options, TC_RIPS_COLLAPSE) && (options->dim > 1 || has_long_bars)) {
         TC_TRY(collapse(filtration, options, context));
         last_birth = INFINITY;

@@ -41,6 +41,7 @@ static inline void tc_pack(uint64_t *key, const tc_packing *packing, const tc_fl
             key[at++] = word;
             word = 0;
         }
+        /* NOLINTNEXTLINE(clang-analyzer-core.Undefined*): the simplex has the packing's size */
         word |= (uint64_t)simplex->vertices[i] << packing->places[i].shift;
     }
     key[at] = word;

@@ -354,6 +354,44 @@ TEST(bad_options_are_refused_and_leave_no_result)
     tc_space_clear(&space);
 }
 
+TEST(a_hopeless_cloud_is_refused_with_advice)
+{
+    tc_space space = {.kind = TC_SPACE_POINTS, .count = 3000000};
+    REQUIRE(tc_array_init(&space.points, space.count, 1, test_context()) == TC_OK);
+    for (int dim = 1; dim <= 2; dim++) {
+        tc_rips_result result = {0};
+        tc_rips_options options = {dim, INFINITY, .modulus = 2};
+        CHECK(tc_rips(&result, &space, &options, test_context()) == TC_NO_MEMORY);
+        CHECK(strstr(test_context()->message, "--threshold") != NULL);
+    }
+    tc_space_clear(&space);
+}
+
+/* Long columns span several batches here. */
+TEST(cocycles_depend_on_neither_threads_nor_vectors)
+{
+    for (size_t index = 0; index < test_cases(4); index++) {
+        tc_random random = test_random(index);
+        tc_space space = round_cloud(&random, 80);
+        tc_rips_options options = {2, INFINITY, 2 + index % 2, .want_cocycles = true};
+        tc_rips_result a = rips(&space, options, one_thread(0));
+        test_context()->threads = 3;
+        test_context()->isa = tc_best_isa();
+        tc_rips_result b = rips(&space, options, test_context());
+        REQUIRE(same_bars(&a.diagram, &b.diagram));
+        for (size_t i = 0; i < a.diagram.count; i++) {
+            tc_cocycle x = a.cocycles[i], y = b.cocycles[i];
+            size_t bytes = x.count * sizeof(uint32_t);
+            REQUIRE(x.count == y.count);
+            CHECK(!memcmp(x.vertices, y.vertices, bytes * (a.diagram.bars[i].dim + 1)));
+            CHECK(!memcmp(x.coefficients, y.coefficients, bytes));
+        }
+        tc_rips_result_clear(&a);
+        tc_rips_result_clear(&b);
+        tc_space_clear(&space);
+    }
+}
+
 static void count_down(void *user, const char *task, double fraction_done)
 {
     (void)task;
