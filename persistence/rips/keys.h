@@ -22,8 +22,9 @@ static inline tc_status tc_words_reserve(tc_words *list, size_t extra, tc_contex
 /* The first word is peeled off, or the compiler would call memcpy for it. */
 static inline void tc_key_copy(uint64_t *to, const uint64_t *from, size_t width)
 {
-    to[0] = from[0]; /* NOLINT(clang-analyzer-core.uninitialized.Assign): a width is positive */
+    to[0] = from[0];
     for (size_t i = 1; i < width; i++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): packing fills every word */
         to[i] = from[i];
 }
 

@@ -25,10 +25,10 @@ TOLERANCE = 2e-5
 MEMORY_CAP = 8 << 30
 # A Python peer is stopped when it can no longer be the fastest: after its start, and then twice the
 # best time so far. The first has no time to beat.
-START_SECONDS = 3.0
+START_SECONDS = 3.5
 FIRST_SECONDS = 20.0
 # Ripser runs to its end on its own inputs, for the sake of its memory.
-RIPSER_SECONDS = {"standard": 120.0, "generated": 5.0}
+RIPSER_SECONDS = {"standard": 120.0, "generated": 4.0}
 
 Bars = NDArray[np.float64]
 

@@ -48,11 +48,12 @@ def generated_cases(folder: Path) -> list[Case]:
 
     def circle(count: int) -> NDArray[np.float64]:
         angles = random.uniform(0, 2 * np.pi, count)
-        return np.column_stack([np.cos(angles), np.sin(angles)]) + random.normal(0, 0.1, (count, 2))
+        exact = np.column_stack([np.cos(angles), np.sin(angles)])
+        return np.asarray(exact + random.normal(0, 0.1, (count, 2)))
 
     def clusters(count: int) -> NDArray[np.float64]:
         centres = random.normal(0, 8, (10, 3))
-        return centres[random.integers(10, size=count)] + random.normal(size=(count, 3))
+        return np.asarray(centres[random.integers(10, size=count)] + random.normal(size=(count, 3)))
 
     def grid(*sides: int) -> NDArray[np.float64]:
         return np.indices(sides, dtype=np.float64).reshape(len(sides), -1).T

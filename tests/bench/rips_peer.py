@@ -60,7 +60,7 @@ PEERS: dict[str, tuple[str, Callable[[Case, Any], Call]]] = {
 
 def main(name: str, path: str, dim: str, threshold: str) -> None:
     case = Case(Path(path), int(dim), float(threshold))
-    timed = best_time(PEERS[name][1](case, np.loadtxt(path)), budget=1.0)
+    timed = best_time(PEERS[name][1](case, np.loadtxt(path)), budget=0.5)
     bars = [[dim, *map(float, bar)] for dim, bars in enumerate(timed.value) for bar in bars]
     json.dump({"seconds": timed.seconds, "bars": bars}, sys.stdout)
 
