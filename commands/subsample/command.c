@@ -134,6 +134,9 @@ static tc_status prepare(tc_study *study)
 static tc_status conduct(tc_study *study, tc_axis *sizes)
 {
     TC_TRY(read_options(study, sizes));
+    tc_context *context = study->call->context;
+    if (context->ranks && context->ranks->count > 1 && strcmp(study->call->operands[0], "-") == 0)
+        return tc_fail(context, TC_BAD_INPUT, "only one rank gets standard input; name a file");
     TC_TRY(tc_call_read_space(&study->space, NULL, study->call, study->call->operands[0]));
     TC_TRY(list_sizes(study, sizes));
     TC_TRY(prepare(study));

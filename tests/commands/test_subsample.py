@@ -208,6 +208,7 @@ def test_ranks_print_what_one_process_does(cloud, tmp_path, monkeypatch):
 
     failed = on_ranks(2, f"subsample {cloud} --m 3 --output {tmp_path}/absent/table.csv")
     assert failed.returncode == 2 and failed.stderr.count("topocert: ") == 1
+    assert "name a file" in on_ranks(2, "subsample - --m 3").stderr
 
 
 @pytest.mark.parametrize("options", ["--m 1:14", "--m 14 --table tails", "--m 3 --table quantiles"])
