@@ -2,63 +2,69 @@
 #include "commands/list.h"
 #include "commands/run.h"
 
+/* The verdicts are too wide for a LaTeX page. */
+typedef enum { DATA, TABLE, WIDE_TABLE, FIGURE } part_kind;
+
+static const char *const extensions[][4] = {[DATA] = {"csv"},
+                                            [TABLE] = {"txt", "csv", "tex"},
+                                            [WIDE_TABLE] = {"md"},
+                                            [FIGURE] = {"svg", "pdf"}};
+
 typedef struct {
     const char *name;
-    bool is_figure;
+    part_kind kind;
     const char *caption;
     const char *command; /* its words are split at spaces */
 } part;
 
-/* Data that the report makes for itself. A word "./NAME.csv" in a command is that file. */
-static const part inputs[] = {
-    {"torus", false, "Points near a torus", "generate torus --n 500 --noise 0.05"},
-    {"spheres", false, "Eleven classes of points near spheres",
-     "generate spheres --n 12000 --dim 3 --radius 1 --noise 0.2"}};
-
+/* The report makes its own data first. A word "./NAME.csv" in a command is that file. */
 static const part parts[] = {
-    {"psi", false, "Ψ over a grid of p and q",
+    {"torus", DATA, "Points near a torus", "generate torus --n 500 --noise 0.05"},
+    {"spheres", DATA, "Eleven classes of points near spheres",
+     "generate spheres --n 12000 --dim 3 --radius 1 --noise 0.2"},
+    {"psi", TABLE, "Ψ over a grid of p and q",
      "psi --p 0.1:0.5:0.1 --q 0.2:0.9:0.1 --b 16 --l 3 --digits 4 --across p"},
-    {"mass", false, "R for each p and l",
+    {"mass", TABLE, "R for each p and l",
      "mass --p 0.01,0.05,0.1:0.9:0.1 --l 1:4,8 --b 16 --c 0.9 --digits 6 --across l"},
-    {"critical", false, "The critical mass for each b and c",
+    {"critical", TABLE, "The critical mass for each b and c",
      "critical --b 2,4,8,16,32,64,128,1000 --c 0.5,0.9,0.99 --digits 6 --across c"},
-    {"least-l", false, "The least l that takes mass p to q",
+    {"least-l", TABLE, "The least l that takes mass p to q",
      "solve l --p 0.02,0.05,0.1,0.25,0.5 --q 0.6,0.75,0.9,0.95 --b 16 --c 0.9 --across q"},
-    {"bounds", false, "The paper's, the chained and the sharp bound",
+    {"bounds", TABLE, "The paper's, the chained and the sharp bound",
      "mass --p 0.1,0.25,0.5 --l 1:4 --b 16 --c 0.9 --bound paper,chained,sharp --across bound"},
-    {"verdicts", false, "The verdict on each statement of the two papers", "verify"},
-    {"psi-against-q", true, "Ψ falls in q, and meets the level 1 − c at R",
+    {"verdicts", WIDE_TABLE, "The verdict on each statement of the two papers", "verify"},
+    {"psi-against-q", FIGURE, "Ψ falls in q, and meets the level 1 − c at R",
      "psi --p 0.1 --q 0.1:0.7:0.0025 --b 16 --l 1:4 --c 0.9"},
-    {"psi-triangle", true, "Ψ over the triangle p ≤ q",
+    {"psi-triangle", FIGURE, "Ψ over the triangle p ≤ q",
      "psi --p 0:1:0.004 --q 0:1:0.004 --b 16 --l 4"},
-    {"mass-by-l", true, "R against p, for several l",
+    {"mass-by-l", FIGURE, "R against p, for several l",
      "mass --p 0:1:0.001 --l 1,2,4,8 --b 16 --c 0.9"},
-    {"mass-by-c", true, "R against p, for several c",
+    {"mass-by-c", FIGURE, "R against p, for several c",
      "mass --p 0:1:0.001 --l 3 --b 16 --c 0.1,0.5,0.9,0.999"},
-    {"mass-against-l", true, "R rises with l, and levels off from l = b − 1",
+    {"mass-against-l", FIGURE, "R rises with l, and levels off from l = b − 1",
      "mass --p 0.01,0.1,0.3,0.6 --l 1:18 --b 16 --c 0.9"},
-    {"critical-against-b", true, "The critical mass against b",
+    {"critical-against-b", FIGURE, "The critical mass against b",
      "critical --b 2:1000 --c 0.5,0.9,0.99 --log xy"},
-    {"bounds-against-l", true, "The paper's bound against the chained one",
+    {"bounds-against-l", FIGURE, "The paper's bound against the chained one",
      "mass --p 0.01,0.4 --l 1:12 --b 16 --c 0.9 --bound paper,chained"},
-    {"three-bounds", true, "The paper's, the chained and the sharp bound",
+    {"three-bounds", FIGURE, "The paper's, the chained and the sharp bound",
      "mass --p 0:0.02:0.001,0.025:1:0.005 --l 3 --b 16 --c 0.9 --bound paper,chained,sharp"},
-    {"subsample", false, "How far subsamples of the torus stray from it",
+    {"subsample", TABLE, "How far subsamples of the torus stray from it",
      "subsample ./torus.csv --m 16,32,64,128"},
-    {"subsample-means", true, "The mean of d_H between its certified bounds, and the paper's",
+    {"subsample-means", FIGURE, "The mean of d_H between its certified bounds, and the paper's",
      "subsample ./torus.csv --m 1,2,4,8,16,24,32,48,64,96,128 --trials 200"},
-    {"subsample-tails", true, "The tail of d_H between its certified bounds",
+    {"subsample-tails", FIGURE, "The tail of d_H between its certified bounds",
      "subsample ./torus.csv --m 16,64 --table tails --trials 2000"},
-    {"subsample-trials", true, "d_B against d_H, below the line of slope 2",
+    {"subsample-trials", FIGURE, "d_B against d_H, below the line of slope 2",
      "subsample ./torus.csv --m 4,16,64 --table trials --trials 400"},
-    {"audit", false,
+    {"audit", TABLE,
      "The connectivity of each class of the spheres, and the mass that it guarantees",
      "audit ./spheres.csv --b 8 --beta 1.8 --radius 0.9 --l 1,2"},
-    {"audit-connectivity", true, "c against β for each class, with its lower band",
+    {"audit-connectivity", FIGURE, "c against β for each class, with its lower band",
      "audit ./spheres.csv --b 8 --beta 0.1:9:0.05"},
-    {"audit-edges", true, "The lengths of the spanning trees' edges in each class",
+    {"audit-edges", FIGURE, "The lengths of the spanning trees' edges in each class",
      "audit ./spheres.csv --b 8 --table edges"},
-    {"figure-a1", true, "Figure A.1 of Topological Autoencoders",
+    {"figure-a1", FIGURE, "Figure A.1 of Topological Autoencoders",
      "reproduce figure-a1 --trials 300"}};
 
 static const tc_column columns[] = {{"file", .kind = TC_COLUMN_TEXT},
@@ -98,7 +104,7 @@ static tc_status run_part(const part *item, const char *folder, const char *path
 static tc_status make_file(tc_table *index, const part *item, const char *folder,
                            const char *extension, tc_context *context)
 {
-    const char *option = item->is_figure ? "plot" : "output";
+    const char *option = item->kind == FIGURE ? "plot" : "output";
     tc_text path = {0}, numbers = {0}, command = {0};
     tc_text_printf(&path, "--%s=%s/%s.%s", option, folder, item->name, extension);
     tc_text_printf(&numbers, "--output=%s/%s.csv", folder, item->name);
@@ -108,7 +114,7 @@ static tc_status make_file(tc_table *index, const part *item, const char *folder
     tc_status status = tc_text_status(&path, context);
     if (status == TC_OK) {
         status = run_part(item, folder, tc_text_string(&path),
-                          item->is_figure ? tc_text_string(&numbers) : NULL, context);
+                          item->kind == FIGURE ? tc_text_string(&numbers) : NULL, context);
         tc_table_add_text(index, strrchr(path.bytes, '/') + 1);
         tc_table_add_text(index, item->caption);
         tc_table_add_text(index, tc_text_string(&command));
@@ -121,13 +127,11 @@ static tc_status make_file(tc_table *index, const part *item, const char *folder
 
 static tc_status make_parts(tc_table *index, const char *folder, tc_context *context)
 {
-    static const char *const table_forms[] = {"txt", "csv", "tex", NULL};
-    static const char *const figure_forms[] = {"svg", "pdf", NULL};
-    for (const part *item = inputs; item < inputs + TC_COUNT(inputs); item++)
-        TC_TRY(make_file(index, item, folder, "csv", context));
-    for (const part *item = parts; item < parts + TC_COUNT(parts); item++)
-        for (const char *const *form = item->is_figure ? figure_forms : table_forms; *form; form++)
-            TC_TRY(make_file(index, item, folder, *form, context));
+    for (size_t i = 0; i < TC_COUNT(parts); i++) {
+        TC_TRY(tc_progress(context, parts[i].name, 0));
+        for (const char *const *form = extensions[parts[i].kind]; *form; form++)
+            TC_TRY(make_file(index, &parts[i], folder, *form, context));
+    }
     return TC_OK;
 }
 

@@ -51,6 +51,7 @@ static tc_status follow_chains(fmpq *lower, fmpq *upper, const tc_case *at, slon
             continue;
         TC_TRY(add_link(lower, l, at, TC_ROUND_DOWN, digits, certifier, context));
         TC_TRY(add_link(upper, l, at, TC_ROUND_UP, digits, certifier, context));
+        TC_TRY(tc_chain_progress(at, l, context));
     }
     return TC_OK;
 }

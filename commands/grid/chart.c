@@ -62,16 +62,6 @@ tc_status tc_chart_choose(tc_chart *chart, const tc_combinations *grid, const tc
         curves, TC_PLOT_STYLES);
 }
 
-static double coordinate(const tc_parameter *parameter, size_t index)
-{
-    fmpq_t value;
-    fmpq_init(value);
-    tc_axis_value(value, &parameter->axis, index);
-    double nearest = tc_rational_nearest(value);
-    fmpq_clear(value);
-    return nearest;
-}
-
 static void set_axis(tc_plot_axis *axis, const tc_parameter *parameter)
 {
     tc_set_label(axis->label, "$%s$", parameter->name);
@@ -110,9 +100,9 @@ static void draw_heat_map(tc_figure *figure, const tc_chart *chart, const double
         figure->x.greatest - figure->x.least == figure->y.greatest - figure->y.least;
     tc_figure_add_series(figure, TC_SERIES_HEAT, 0);
     for (size_t row = 0; row < chart->y->count; row++) {
-        double y = coordinate(chart->y, row);
+        double y = tc_axis_nearest(&chart->y->axis, row);
         for (size_t column = 0; column < chart->x->count; column++)
-            tc_figure_add_height(figure, coordinate(chart->x, column), y,
+            tc_figure_add_height(figure, tc_axis_nearest(&chart->x->axis, column), y,
                                  values[row * chart->y->stride + column * chart->x->stride]);
     }
 }
@@ -141,7 +131,7 @@ static void draw_curves(tc_figure *figure, const tc_chart *chart, const tc_combi
         describe(series->label, chart, grid, first, true);
         for (size_t i = 0; i < x->count; i++) {
             double y = values[first + i * x->stride];
-            tc_figure_add_point(figure, coordinate(x, i),
+            tc_figure_add_point(figure, tc_axis_nearest(&x->axis, i),
                                 y > 0 || !figure->y.logarithmic ? y : NAN);
         }
         if (series->points)

@@ -167,21 +167,12 @@ static tc_status list_cocycles(job *self)
     return tc_text_status(&self->text, self->call->context);
 }
 
-static double chosen_scale(const job *self, size_t index)
-{
-    fmpq_t exact;
-    fmpq_init(exact);
-    tc_axis_value(exact, &self->scales, index);
-    double scale = tc_rational_nearest(exact);
-    fmpq_clear(exact);
-    return scale;
-}
-
 static tc_status list_betti_numbers(job *self)
 {
     bool chosen = self->scales.count > 0;
     for (size_t i = 0; i < (chosen ? self->scales.count : self->curves.rows); i++) {
-        double scale = chosen ? chosen_scale(self, i) : tc_array_row(&self->curves, i)[0];
+        double scale =
+            chosen ? tc_axis_nearest(&self->scales, i) : tc_array_row(&self->curves, i)[0];
         const double *numbers = tc_betti_numbers(&self->curves, scale);
         for (int dim = 0; dim <= self->options.dim; dim++) {
             tc_table_add_real(&self->rows, scale);

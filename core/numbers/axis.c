@@ -148,3 +148,13 @@ slong tc_axis_integer(const tc_axis *axis, size_t index)
     fmpq_clear(value);
     return integer;
 }
+
+double tc_axis_nearest(const tc_axis *axis, size_t index)
+{
+    fmpq_t value;
+    fmpq_init(value);
+    tc_axis_value(value, axis, index);
+    double nearest = tc_rational_nearest(value);
+    fmpq_clear(value);
+    return nearest;
+}

@@ -28,6 +28,8 @@ tc_status tc_axis_parse(tc_axis *axis, const char *text, tc_context *context);
 
 void tc_axis_value(fmpq_t value, const tc_axis *axis, size_t index);
 
+double tc_axis_nearest(const tc_axis *axis, size_t index);
+
 /* For an integral axis whose values fit. */
 slong tc_axis_integer(const tc_axis *axis, size_t index);
 

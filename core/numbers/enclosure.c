@@ -127,12 +127,6 @@ void tc_enclosure_clear(tc_enclosure *enclosure)
     tc_decimal_clear(&enclosure->upper);
 }
 
-void tc_enclosure_set(tc_enclosure *enclosure, const tc_enclosure *from)
-{
-    tc_decimal_set(&enclosure->lower, &from->lower);
-    tc_decimal_set(&enclosure->upper, &from->upper);
-}
-
 void tc_enclosure_negate(tc_enclosure *enclosure)
 {
     *enclosure = (tc_enclosure){enclosure->upper, enclosure->lower};

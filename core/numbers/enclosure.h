@@ -35,7 +35,6 @@ void tc_decimal_step(tc_decimal *decimal, slong figures, tc_rounding direction);
 /* An enclosure whose bytes are all zero is initialised, and is [0, 0]. */
 void tc_enclosure_init(tc_enclosure *enclosure);
 void tc_enclosure_clear(tc_enclosure *enclosure);
-void tc_enclosure_set(tc_enclosure *enclosure, const tc_enclosure *from);
 void tc_enclosure_negate(tc_enclosure *enclosure);
 
 /* The narrowest enclosure of `value`. */

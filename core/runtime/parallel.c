@@ -57,6 +57,8 @@ static void work(loop *self, int thread)
                          .isa = context->isa,
                          .worker = thread,
                          .parent = context};
+    if (self->count == 1 && self->label)
+        worker.listener = context->listener;
     for (size_t index = self->next++; index < self->end; index = self->next++) {
         if (thread == 0 && self->label && context->listener.progress)
             context->listener.progress(context->listener.user, self->label,

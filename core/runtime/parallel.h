@@ -7,7 +7,8 @@
 #include "core/runtime/context.h"
 
 /* `worker` is the thread's own context. It has one thread and no listener, and worker->worker
- * indexes per-thread workspaces. A loop of one task keeps the caller's threads. */
+ * indexes per-thread workspaces. A loop of one task keeps the caller's threads and, if it has a
+ * label, the listener. */
 typedef tc_status tc_task(size_t index, void *data, tc_context *worker);
 
 /* Runs tasks 0 to count - 1, handed out in rising order. After a failure no later task starts, and

@@ -133,8 +133,16 @@ static tc_status advance(queue *waiting, tc_fast_chain *chains, size_t count)
             }
         }
         TC_TRY(flush(waiting));
+        TC_TRY(tc_chain_progress(chains[0].at, waiting->l, waiting->context));
     }
     return TC_OK;
+}
+
+tc_status tc_chain_progress(const tc_case *at, ulong l, tc_context *context)
+{
+    double done = (double)(l * tc_psi_terms(at->b, l)),
+           all = (double)(at->l * tc_psi_terms(at->b, at->l));
+    return tc_progress(context, "chaining", l < at->l ? done / all : 1);
 }
 
 tc_status tc_fast_chains(tc_fast_chain *chains, size_t count, tc_pair_tables *tables,

@@ -16,6 +16,9 @@ typedef struct {
 tc_status tc_fast_chains(tc_fast_chain *chains, size_t count, tc_pair_tables *tables,
                          tc_context *context);
 
+/* Reports that link l of a chain is done. Later links have more candidates. */
+tc_status tc_chain_progress(const tc_case *at, ulong l, tc_context *context);
+
 /* As tc_pair_enclose, for G(l). */
 bool tc_fast_chain_enclose(tc_enclosure *enclosure, const tc_fast_chain *chain, ulong l,
                            slong digits, tc_pair_tables *tables);
