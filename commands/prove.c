@@ -155,7 +155,7 @@ static tc_status run(tc_call *call)
 
 const tc_command tc_prove_command = {
     .name = "prove",
-    .summary = "prove or refute an inequality or an identity",
+    .summary = "Prove or refute an inequality or an identity",
     .operands = "['STATEMENT']",
     .most_operands = 1,
     .details = "A statement compares expressions with <=, <, >=, >, = or !=. They are built from\n"

@@ -69,7 +69,8 @@ static const part parts[] = {
 
 static const tc_column columns[] = {{"file", .kind = TC_COLUMN_TEXT},
                                     {"shows", .kind = TC_COLUMN_TEXT},
-                                    {"command", .kind = TC_COLUMN_TEXT, .hidden = true}};
+                                    {"command", .kind = TC_COLUMN_TEXT, .hidden = true},
+                                    {"notes", .kind = TC_COLUMN_TEXT, .hidden = true}};
 
 enum { MOST_WORDS = 32 };
 
@@ -101,6 +102,25 @@ static tc_status run_part(const part *item, const char *folder, const char *path
     return status;
 }
 
+/* A part's notes are about its file, so they go into the index and not to the terminal. */
+typedef struct {
+    tc_listener outer;
+    tc_text notes;
+} note_taker;
+
+static void pass_progress(void *user, const char *task, double fraction_done)
+{
+    const note_taker *taker = user;
+    if (taker->outer.progress)
+        taker->outer.progress(taker->outer.user, task, fraction_done);
+}
+
+static void take_note(void *user, const char *text)
+{
+    note_taker *taker = user;
+    tc_text_printf(&taker->notes, "%s%s", taker->notes.length ? "; " : "", text);
+}
+
 static tc_status make_file(tc_table *index, const part *item, const char *folder,
                            const char *extension, tc_context *context)
 {
@@ -113,11 +133,16 @@ static tc_status make_file(tc_table *index, const part *item, const char *folder
     path.failed |= numbers.failed || command.failed;
     tc_status status = tc_text_status(&path, context);
     if (status == TC_OK) {
+        note_taker taker = {.outer = context->listener};
+        context->listener = (tc_listener){pass_progress, take_note, &taker};
         status = run_part(item, folder, tc_text_string(&path),
                           item->kind == FIGURE ? tc_text_string(&numbers) : NULL, context);
+        context->listener = taker.outer;
         tc_table_add_text(index, strrchr(path.bytes, '/') + 1);
         tc_table_add_text(index, item->caption);
         tc_table_add_text(index, tc_text_string(&command));
+        tc_table_add_text(index, tc_text_string(&taker.notes));
+        tc_text_clear(&taker.notes);
     }
     tc_text_clear(&path);
     tc_text_clear(&numbers);

@@ -45,17 +45,15 @@ static void add_markup(tc_text *script, const char *markup)
     tc_text enhanced = {0};
     bool italic = false;
     for (const char *at = markup; *at; at++) {
-        if (*at != '$') {
-            tc_text_add_char(&enhanced, *at);
-            continue;
-        }
         /* librsvg drops a space at a change of font, unless a zero-width one shields it. */
-        italic = !italic;
-        if (italic)
-            tc_text_add(&enhanced,
-                        at > markup && at[-1] == ' ' ? "\u200b{/:Italic " : "{/:Italic ");
+        bool after_change =
+            at > markup && (strchr("$}", at[-1]) || (at > markup + 1 && at[-2] == '_'));
+        if ((*at == ' ' && after_change) || (*at == '$' && at > markup && at[-1] == ' '))
+            tc_text_add(&enhanced, "\u200b");
+        if (*at == '$')
+            tc_text_add(&enhanced, (italic = !italic) ? "{/:Italic " : "}");
         else
-            tc_text_add(&enhanced, at[1] == ' ' ? "}\u200b" : "}");
+            tc_text_add_char(&enhanced, *at);
     }
     add_plain(script, tc_text_string(&enhanced));
     script->failed |= enhanced.failed;
@@ -232,7 +230,7 @@ static void narrow_legend(tc_text *script, const tc_figure *figure)
         size_t length = strlen(figure->series[i].label);
         longest = length > longest ? length : longest;
     }
-    tc_text_printf(script, "set key width -%zu\n", longest / 3);
+    tc_text_printf(script, "set key width -%zu\n", longest / 4);
 }
 
 void tc_figure_script(tc_text *script, const tc_figure *figure, tc_plot_format format)
