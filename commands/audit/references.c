@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "commands/audit/columns.h"
 #include "core/runtime/memory.h"
 
 static tc_status match_classes(uint32_t *owners, const tc_labels *named, const tc_labels *labels,
@@ -62,28 +63,40 @@ static tc_status assign_rows(tc_reference *reference, const tc_labels *named,
     return TC_OK;
 }
 
-/* A .npy vector is read as a column. */
+/* A .npy vector is read as a column. The caller refuses a table of the wrong width. */
 static tc_status read_vectors(tc_array *vectors, tc_labels *named, const char *path,
-                              size_t dimension, tc_context *context)
+                              const tc_features *features, bool with_bias, tc_context *context)
 {
-    TC_TRY(tc_read_array(vectors, named, path, &(tc_table_options){0}, context));
-    if (dimension > 1 && vectors->columns == 1 && named->count == 0)
+    size_t dimension = features->dimension;
+    tc_names own = {0};
+    tc_status status =
+        tc_read_array(vectors, named, path, &(tc_table_options){.names = &own}, context);
+    if (status == TC_OK &&
+        (vectors->columns == dimension || vectors->columns == dimension + with_bias)) {
+        status = tc_align_columns(vectors, &own, features->columns, dimension, context);
+        if (status != TC_OK)
+            tc_locate_message(context, "%s", path);
+    } else if (status == TC_OK && vectors->columns == 1 && named->count == 0) {
         *vectors = (tc_array){1, vectors->rows, vectors->values};
-    return TC_OK;
+    }
+    tc_names_clear(&own);
+    return status;
 }
 
-tc_status tc_read_anchors(tc_reference *anchors, const char *path, size_t dimension,
-                          const tc_labels *labels, tc_context *context)
+tc_status tc_read_anchors(tc_reference *anchors, const char *path, const tc_features *features,
+                          tc_context *context)
 {
     tc_labels named = {0};
-    TC_TRY(read_vectors(&anchors->vectors, &named, path, dimension, context));
-    tc_status status =
-        anchors->vectors.columns == dimension
-            ? assign_rows(anchors, &named, labels, false, context)
-            : tc_fail(context, TC_BAD_INPUT, "has %zu coordinates a row, but the features have %zu",
-                      anchors->vectors.columns, dimension);
-    if (status != TC_OK)
-        tc_locate_message(context, "%s", path);
+    tc_status status = read_vectors(&anchors->vectors, &named, path, features, false, context);
+    if (status == TC_OK) {
+        status = anchors->vectors.columns == features->dimension
+                     ? assign_rows(anchors, &named, features->labels, false, context)
+                     : tc_fail(context, TC_BAD_INPUT,
+                               "has %zu coordinates a row, but the features have %zu",
+                               anchors->vectors.columns, features->dimension);
+        if (status != TC_OK)
+            tc_locate_message(context, "%s", path);
+    }
     tc_labels_clear(&named);
     return status;
 }
@@ -117,16 +130,17 @@ static tc_status split_weights(tc_reference *classifier, const tc_array *table,
 }
 
 tc_status tc_read_classifier(tc_reference *classifier, const char *path, const char *bias_path,
-                             size_t dimension, const tc_labels *labels, tc_context *context)
+                             const tc_features *features, tc_context *context)
 {
+    const tc_labels *labels = features->labels;
     tc_array table = {0}, biases = {0};
     tc_labels named = {0};
-    tc_status status = read_vectors(&table, &named, path, dimension, context);
+    tc_status status = read_vectors(&table, &named, path, features, !bias_path, context);
     if (status == TC_OK && bias_path)
         status = tc_read_array(&biases, NULL, bias_path, &(tc_table_options){0}, context);
     if (status == TC_OK) {
         bool binary = table.rows == 1 && labels->class_count == 2 && named.count == 0;
-        status = split_weights(classifier, &table, &biases, dimension, binary, context);
+        status = split_weights(classifier, &table, &biases, features->dimension, binary, context);
         if (status == TC_OK && classifier->vectors.rows < 2)
             status = tc_fail(context, TC_BAD_INPUT, "has one row, but needs one for each class");
         if (status == TC_OK)

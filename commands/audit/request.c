@@ -90,6 +90,7 @@ static tc_status read_features(tc_audit_request *request, const tc_call *call)
     const char *features = call->operands[0], *path = tc_call_text(call, "labels");
     tc_space_format format;
     TC_TRY(tc_call_space_format(&format, call));
+    format.table.names = &request->columns;
     if (!path || strcmp(path, features) == 0) {
         TC_TRY(tc_read_space(&request->space, &request->labels, features, &format, call->context));
         if (request->labels.count == 0)
@@ -138,12 +139,11 @@ tc_status tc_audit_request_init(tc_audit_request *request, const tc_call *call)
     if (!anchors && !weights)
         return TC_OK;
     request->question.reference = &request->reference;
-    size_t dimension = request->space.points.columns;
+    tc_features features = {request->space.points.columns, &request->columns, &request->labels};
     if (anchors)
-        return tc_read_anchors(&request->reference, anchors, dimension, &request->labels,
-                               call->context);
-    return tc_read_classifier(&request->reference, weights, tc_call_text(call, "bias"), dimension,
-                              &request->labels, call->context);
+        return tc_read_anchors(&request->reference, anchors, &features, call->context);
+    return tc_read_classifier(&request->reference, weights, tc_call_text(call, "bias"), &features,
+                              call->context);
 }
 
 void tc_audit_request_clear(tc_audit_request *request)
@@ -154,6 +154,7 @@ void tc_audit_request_clear(tc_audit_request *request)
     tc_axis_clear(&request->steps);
     tc_space_clear(&request->space);
     tc_labels_clear(&request->labels);
+    tc_names_clear(&request->columns);
     tc_reference_clear(&request->reference);
 }
 

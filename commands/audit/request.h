@@ -15,6 +15,7 @@ typedef struct {
     tc_audit_question question;
     tc_space space;
     tc_labels labels;
+    tc_names columns; /* of the features */
     tc_reference reference;
 } tc_audit_request;
 

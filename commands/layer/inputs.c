@@ -28,7 +28,7 @@ tc_status tc_call_table_options(tc_table_options *options, const tc_call *call)
     size_t header;
     TC_TRY(stated_choice(&header, call, "header", answers));
     *options = (tc_table_options){tc_call_text(call, "columns"), tc_call_text(call, "label-column"),
-                                  (tc_header)header};
+                                  .header = (tc_header)header};
     return TC_OK;
 }
 

@@ -7,6 +7,7 @@
 #include "core/input/npy_strings.h"
 #include "core/input/source.h"
 #include "core/input/text/rows.h"
+#include "core/runtime/memory.h"
 
 void tc_grid_clear(tc_grid *grid)
 {
@@ -79,6 +80,36 @@ tc_status tc_grid_parse(tc_grid *grid, tc_context *context)
                          &grid->rules, context);
 }
 
+void tc_names_clear(tc_names *names)
+{
+    for (size_t k = 0; k < names->count; k++)
+        free(names->names[k]);
+    free(names->names);
+    *names = (tc_names){0};
+}
+
+static tc_status copy_names(tc_names *names, const tc_grid *grid, tc_context *context)
+{
+    tc_names_clear(names);
+    if (!grid->headings.names)
+        return TC_OK;
+    names->names = tc_allocate(grid->selection.count, sizeof *names->names, context);
+    if (!names->names)
+        return TC_NO_MEMORY;
+    names->count = grid->selection.count;
+    for (size_t column = 0; column < grid->headings.width; column++) {
+        size_t place = grid->selection.place[column];
+        if (place == TC_NO_COLUMN)
+            continue;
+        tc_field name = grid->headings.names[column];
+        names->names[place] = tc_allocate(tc_field_length(name) + 1, 1, context);
+        if (!names->names[place])
+            return TC_NO_MEMORY;
+        memcpy(names->names[place], name.start, tc_field_length(name));
+    }
+    return TC_OK;
+}
+
 tc_status tc_grid_read(tc_grid *grid, tc_labels *labels, const char *path, tc_context *context)
 {
     TC_TRY(tc_grid_load(grid, path, context));
@@ -88,6 +119,8 @@ tc_status tc_grid_read(tc_grid *grid, tc_labels *labels, const char *path, tc_co
         return tc_fail(context, TC_BAD_INPUT, "has no rows of data");
     if (grid->values.columns == 0)
         return tc_fail(context, TC_BAD_INPUT, "has no column but an index or labels");
+    if (grid->rules.options && grid->rules.options->names)
+        TC_TRY(copy_names(grid->rules.options->names, grid, context));
     return labels ? tc_grid_labels(labels, grid, context) : TC_OK;
 }
 

@@ -21,11 +21,22 @@ enum {
 
 typedef enum { TC_HEADER_DETECT, TC_HEADER_YES, TC_HEADER_NO } tc_header;
 
+/* Starts as {0}. */
+typedef struct {
+    size_t count;
+    char **names;
+} tc_names;
+
+void tc_names_clear(tc_names *names);
+
 /* {0} reads every column but an index and the labels. */
 typedef struct {
     const char *columns;      /* names, positions from 1, and ranges: "x,y" or "2:5,7"; or NULL */
     const char *label_column; /* a name or a position; NULL for a column named label(s) or class */
     tc_header header;
+    /* If not NULL, gets the name of each column that is read, as it is spelt between any quotes, or
+     * none without a header. The caller clears it, even after a failure. */
+    tc_names *names;
 } tc_table_options;
 
 /* Classes are numbered from 0 in the order of their names: numbers by value, then words by their

@@ -186,6 +186,43 @@ def test_one_row_of_weights_separates_two_classes_and_ties_are_errors(tmp_path):
     ]
 
 
+def headed(folder, name, header, *columns):
+    return save(folder, name, [header.split(), *np.column_stack(columns)])
+
+
+def test_columns_of_anchors_and_weights_are_matched_by_name(tmp_path, blobs):
+    features = headed(tmp_path, "x.csv", "p q r s t label", blobs.x, blobs.y)
+    vectors, biases = blobs.centres + np.arange(5) / 10, [0.5, 0, -0.5]
+    turned = vectors[:, [2, 0, 1, 4, 3]]
+
+    balls = "audit --b 8 --beta 1.7 --radius 1 --anchors"
+    expected = rows(balls, save(tmp_path, "a.npy", vectors), *blobs.files)
+    assert expected != rows(balls, save(tmp_path, "a.npy", turned), *blobs.files)
+    assert expected == rows(balls, headed(tmp_path, "a.csv", "r P q t s", turned), features)
+    anchors = headed(tmp_path, "a.csv", "p q r s t", vectors)
+    assert expected == rows(balls, anchors, features, "--columns", "t,s,r,q,p")
+
+    margins = "audit --b 8 --beta 0.5 --classifier"
+    expected = rows(margins, save(tmp_path, "w.npy", np.c_[vectors, biases]), *blobs.files)
+    for table in (
+        ("bias r p q t s", biases, turned),
+        ("w1 w2 w3 w4 w5 b", vectors, biases),
+        ("Intercept w1 w2 w3 w4 w5", biases, vectors),
+    ):
+        assert expected == rows(margins, headed(tmp_path, "w.csv", *table), features)
+    assert expected == rows(margins, tmp_path / "w.csv", *blobs.files)
+    numbered = headed(tmp_path, "n.csv", "0 1 2 3 4 label", blobs.x, blobs.y)
+    weights = headed(tmp_path, "w.csv", "2 0 1 4 3 5 label", turned, biases, [0, 1, 2])
+    assert expected == rows(margins, weights, numbered)
+
+    for options, table, message in (
+        (balls, ("p q r s u", vectors), "no column 'u'"),
+        (balls, ("p q r s p", vectors), "two columns named 'p'"),
+        (margins, ("p q r s t kind", vectors, [0, 1, 2]), "no column 'kind'"),
+    ):
+        assert message in refusal(options, headed(tmp_path, "bad.csv", *table), features)
+
+
 def test_labels_in_every_form_agree(tmp_path, blobs):
     options = "audit --b 8 --beta 1.5"
     expected = rows(options, *blobs.files)
