@@ -7,9 +7,9 @@
 #include "core/runtime/memory.h"
 #include "core/runtime/parallel.h"
 
-/* A row this near an anchor, as a share of the farthest, may be that anchor printed to six
- * figures. Doubting a row by mistake only lowers a limit. */
-#define COINCIDENT 1e-5
+/* Printing a row to four figures, or saving it in half precision, moves it by at most this share of
+ * its norm. Doubting a row by mistake only lowers a limit. */
+#define COINCIDENT 5e-4
 
 typedef struct {
     tc_distances anchors; /* sorted by class */
@@ -73,10 +73,27 @@ static tc_status lay_out_anchors(balls *self, const tc_classes *classes,
     return status;
 }
 
-static void doubt_anchors(tc_class_draws *draws, size_t anchors, tc_distance_error error)
+static double norm_of(const tc_distances *anchors, size_t index)
 {
-    double near = tc_distance_ceiling(COINCIDENT * draws->values[draws->count - 1], error);
-    draws->doubted = FLINT_MIN(anchors, tc_draws_below(draws, 2 * near));
+    const double *point = tc_panel_point(anchors, index);
+    double norm = 0;
+    for (size_t k = 0; k < anchors->dimension; k++) {
+        double size = fabs(point[k * TC_PANEL]);
+        norm = anchors->metric == TC_METRIC_MANHATTAN   ? norm + size
+               : anchors->metric == TC_METRIC_CHEBYSHEV ? fmax(norm, size)
+                                                        : hypot(norm, size);
+    }
+    return norm;
+}
+
+/* The farthest row sets the scale for anchors near the origin, which may have lost more figures. */
+static void doubt_anchors(tc_class_draws *draws, const balls *self, tc_span own)
+{
+    double scale = draws->values[draws->count - 1];
+    for (size_t a = 0; a < own.count; a++)
+        scale = fmax(scale, norm_of(&self->anchors, own.first + a));
+    double near = tc_distance_ceiling(COINCIDENT * scale, self->error);
+    draws->doubted = FLINT_MIN(own.count, tc_draws_below(draws, nextafter(2 * near, INFINITY)));
 }
 
 /* Unless rows were set aside to make the anchors, any row may be one. */
@@ -91,7 +108,7 @@ static tc_status draw(tc_draws *draws, const tc_classes *classes, const tc_refer
     if (status == TC_OK)
         status = tc_sweep_rows(draws, classes, &sweep, context);
     for (size_t k = 0; k < classes->count && status == TC_OK && !set_aside; k++)
-        doubt_anchors(&draws->classes[k], self.spans[k].count, self.error);
+        doubt_anchors(&draws->classes[k], &self, self.spans[k]);
     tc_distances_clear(&self.anchors);
     free(self.spans);
     return status;

@@ -149,6 +149,18 @@ def test_rows_that_chose_the_set_do_not_count_towards_p(tmp_path, blobs):
     assert all(0.4 < float(row["p_estimate"]) < 0.6 for row in means)
 
 
+@pytest.mark.parametrize("metric", [*NORMS, "angular"])
+@pytest.mark.parametrize(("count", "offset"), [(200, 0), (100, 5)])
+def test_rounded_rows_as_anchors_give_tiny_balls_no_mass(tmp_path, metric, count, offset):
+    x = offset + np.random.default_rng(3).normal(size=(200, 5))
+    features = headed(tmp_path, "x.csv", "p q r s t label", x, np.zeros(200))
+    rounded = x[:count].astype(np.float16).astype(float)
+    anchors = headed(tmp_path, "a.csv", "p q r s t label", rounded, np.zeros(count))
+    options = f"audit --b 4 --beta 1 --l 1 --radius 0.005 --metric {metric} --anchors"
+    (row,) = rows(options, anchors, features)
+    assert float(row["p_lower"]) == 0
+
+
 @pytest.mark.parametrize("metric", NORMS)
 def test_margins_and_the_error_bound(tmp_path, blobs, metric):
     weights = blobs.centres + np.random.default_rng(2).normal(size=(3, 5)) / 5
