@@ -129,15 +129,32 @@ static tc_status split_weights(tc_reference *classifier, const tc_array *table,
     return TC_OK;
 }
 
+/* Biases go with the weights row by row, so labels of their own must not say otherwise. */
+static tc_status check_bias_labels(const tc_labels *biased, const tc_labels *named,
+                                   const tc_labels *labels, bool padded, tc_context *context)
+{
+    for (size_t row = 0; row < biased->count; row++) {
+        const char *found = biased->names[biased->classes[row]];
+        const char *wanted =
+            named->count ? named->names[named->classes[row]] : labels->names[row + padded];
+        if (strcmp(found, wanted) != 0)
+            return tc_fail(context, TC_BAD_INPUT,
+                           "row %zu is for class '%.60s', but that of --bias is for '%.60s'; put "
+                           "them in one order",
+                           row + 1, wanted, found);
+    }
+    return TC_OK;
+}
+
 tc_status tc_read_classifier(tc_reference *classifier, const char *path, const char *bias_path,
                              const tc_features *features, tc_context *context)
 {
     const tc_labels *labels = features->labels;
     tc_array table = {0}, biases = {0};
-    tc_labels named = {0};
+    tc_labels named = {0}, biased = {0};
     tc_status status = read_vectors(&table, &named, path, features, !bias_path, context);
     if (status == TC_OK && bias_path)
-        status = tc_read_array(&biases, NULL, bias_path, &(tc_table_options){0}, context);
+        status = tc_read_array(&biases, &biased, bias_path, &(tc_table_options){0}, context);
     if (status == TC_OK) {
         bool binary = table.rows == 1 && labels->class_count == 2 && named.count == 0;
         status = split_weights(classifier, &table, &biases, features->dimension, binary, context);
@@ -145,11 +162,14 @@ tc_status tc_read_classifier(tc_reference *classifier, const char *path, const c
             status = tc_fail(context, TC_BAD_INPUT, "has one row, but needs one for each class");
         if (status == TC_OK)
             status = assign_rows(classifier, &named, labels, true, context);
+        if (status == TC_OK)
+            status = check_bias_labels(&biased, &named, labels, binary, context);
         if (status != TC_OK)
             tc_locate_message(context, "%s", path);
     }
     tc_array_clear(&table);
     tc_array_clear(&biases);
+    tc_labels_clear(&biased);
     tc_labels_clear(&named);
     return status;
 }

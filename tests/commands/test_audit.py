@@ -235,6 +235,17 @@ def test_columns_of_anchors_and_weights_are_matched_by_name(tmp_path, blobs):
         assert message in refusal(options, headed(tmp_path, "bad.csv", *table), features)
 
 
+def test_labelled_biases_must_be_in_the_order_of_the_weights(tmp_path, blobs):
+    order, biases = [2, 0, 1], np.array([0.5, 0, -0.5])
+    plain = save(tmp_path, "w.npy", blobs.centres)
+    turned = headed(tmp_path, "w.csv", "p q r s t label", blobs.centres[order], order)
+    options = "audit --b 8 --beta 0.5 --classifier"
+    expected = rows(options, plain, "--bias", save(tmp_path, "b.npy", biases), *blobs.files)
+    rest = "--bias", headed(tmp_path, "b.csv", "bias label", biases[order], order), *blobs.files
+    assert rows(options, turned, *rest) == expected
+    assert "class '0', but that of --bias is for '2'" in refusal(options, plain, *rest)
+
+
 def test_labels_in_every_form_agree(tmp_path, blobs):
     options = "audit --b 8 --beta 1.5"
     expected = rows(options, *blobs.files)
