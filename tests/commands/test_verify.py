@@ -131,6 +131,7 @@ def test_the_witness_that_mass_is_not_monotone_in_b(claims):
     values = [psi(p, q, int(b) + i, steps) for i in range(3)]
     assert values[0] <= 1 - c < values[1] and values[2] <= 1 - c
     assert ", ".join(map(str, values)) in witness
+    assert f"p = {p}, q = {q}:" in witness
 
 
 def test_the_witness_against_the_misprint(claims):

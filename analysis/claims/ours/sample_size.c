@@ -54,7 +54,9 @@ static tc_status monotone_in_b(tc_inquiry *inquiry)
                     for (int j = i; j < steps; j++)
                         TC_TRY_AT(inquiry,
                                   has_no_peak(inquiry, tc_over(i, steps), tc_over(j, steps), b, l),
-                                  "l = %d, p = %d/%d, q = %d/%d", l, i, steps, j, steps);
+                                  "l = %d, p = %s, q = %s", l,
+                                  tc_ratio_words(tc_over(i, steps)).text,
+                                  tc_ratio_words(tc_over(j, steps)).text);
     return TC_OK;
 }
 
