@@ -71,6 +71,10 @@ def test_the_language_means_what_it_does_on_paper(statement):
     judge(statement)
 
 
+def test_a_real_variable_has_no_factorial_to_mistake():
+    judge("x!=2", UNIT)
+
+
 def test_witnesses_are_exact_and_simple():
     assert witness("x*(1-x)^2 < 4/27", UNIT) == {"x": Fraction(1, 3)}
     assert witness("2^n <= n^2", "n=2:9") == {"n": 5}
@@ -151,6 +155,7 @@ def test_the_time_limit_and_an_interrupt_stop_the_search():
         (["psi(x,1,2) >= 0", UNIT], "column 10, at ') >= 0': expected the form psi(p,q,b,l)"),
         (["binomial(5,x) >= 0", UNIT], "column 12, at 'x) >= 0': this cannot vary"),
         (["0 <= x <= 0,5 <= 1", UNIT], "write a decimal with a point"),
+        (["n!=2*n*(n-1)!", "n=3:5"], "column 2, at '!=2*n*(n-1)!': this could be a factorial"),
         (["x >= 0", "x=[1,0]"], "--for 'x=[1,0]': column 3, at '[1,0]': the interval is empty"),
         (["x >= 0", "x=[0,inf)"], "column 6, at 'inf)': an end must be a finite"),
         (["x >= 0", UNIT, UNIT], "already has a domain"),

@@ -7,6 +7,8 @@
  *   signed     = ("+" | "-") signed | primary ["!"] ["^" signed]
  *   primary    = number | name | name "(" arguments ")" | "(" expression ")"
  */
+#include <ctype.h>
+
 #include "bounds/prove/language/scanner.h"
 #include "bounds/prove/language/statement.h"
 #include "core/runtime/memory.h"
@@ -234,7 +236,12 @@ static tc_status power(const tc_syntax **result, parser *self)
 {
     const char *place = self->scanner.at;
     TC_TRY(primary(result, self));
-    if (strncmp(self->scanner.at, "!=", 2) != 0 && accept(self, "!")) {
+    bool unequal = strncmp(self->scanner.at, "!=", 2) == 0;
+    /* Read as ≠, a false identity such as n!=n^2+n would be proved. */
+    if (unequal && !(*result)->continuous && !isspace((unsigned char)self->scanner.at[-1]))
+        return FAIL(self, self->scanner.at,
+                    "this could be a factorial; put a space before != or between ! and =");
+    if (!unequal && accept(self, "!")) {
         TC_TRY(require_discrete(self, place, *result));
         TC_TRY(apply(result, self, place, TC_SYNTAX_FACTORIAL, NULL));
     }

@@ -244,7 +244,7 @@ ruling referee_rule(const char *comparison, const fmpq *point)
     value_init(&left);
     value_init(&right);
     evaluate(&left, &self);
-    bool differs = accept(&self, "!="), less = accept(&self, "<"), greater = accept(&self, ">");
+    bool differs = accept(&self, "≠"), less = accept(&self, "<"), greater = accept(&self, ">");
     bool equal = accept(&self, "=");
     evaluate(&right, &self);
     arithmetic(&left, &self, '-', &right);

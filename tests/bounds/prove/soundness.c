@@ -50,8 +50,7 @@ static void write_pattern(tc_text *text, sketch *self, const char *pattern, int 
 
 static void write_relation(tc_text *text, sketch *self)
 {
-    static const char *const relations[] = {
-        ">=", ">=", ">=", ">=", "<=", "<=", ">", "<", "=", "!="};
+    static const char *const relations[] = {">=", ">=", ">=", ">=", "<=", "<=", ">", "<", "=", "≠"};
     tc_text_add(text, PICK(self, relations));
 }
 
@@ -200,7 +199,7 @@ static void draw(sketch *self)
     static const slong ranges[][2] = {{0, 12},  {0, 12}, {0, 24},  {-12, 12},
                                       {12, 36}, {3, 18}, {-24, 0}, {-6, 30}};
     static const char *const conditions[] = {
-        "x>=y",    "x>y",  "x<y", "(x+y)<=1", "(x+y)=1",          "@!=$",    "(x*y)>=$", "@>$",
+        "x>=y",    "x>y",  "x<y", "(x+y)<=1", "(x+y)=1",          "@≠$",     "(x*y)>=$", "@>$",
         "(@*@)<$", "#>=#", "#>0", "#=#",      "((x^2)+(y^2))<=1", "(x*y)>=0"};
     int kind = below(self, 8);
     self->reals = 1 + below(self, 3);
