@@ -156,8 +156,11 @@ static void explain(const job *self)
 {
     tc_context *context = self->call->context;
     size_t confirmed = 0;
-    for (size_t k = 0; k < self->plan_count; k++)
-        confirmed += self->plans[k].sampled.trials > 0;
+    bool one_point = false;
+    for (const tc_plan *plan = self->plans; plan < self->plans + self->plan_count; plan++) {
+        confirmed += plan->sampled.trials > 0;
+        one_point |= plan->sampled.trials > 0 && plan->sampled.m == 1;
+    }
     tc_note(context,
             "m_certified is proved: a random batch of this size or larger has %s <= epsilon with "
             "probability at least the confidence.",
@@ -167,6 +170,10 @@ static void explain(const job *self)
                          "and the chance that they mislead is at most 1 - assurance.");
     if (confirmed < self->plan_count)
         tc_note(context, "m_sampled is m_certified where the trials confirmed no smaller size.");
+    if (one_point && self->options.target == TC_PLAN_BOTTLENECK)
+        tc_note(context,
+                "m_sampled is 1 where no finite bar of the data is longer than twice epsilon. "
+                "Larger batches may still fail; a smaller epsilon tells them apart.");
 }
 
 static void draw(tc_figure *figure, job *self)

@@ -136,6 +136,15 @@ def test_a_loop_needs_more_points_than_components_do(tmp_path):
     assert int(components["m_sampled"]) == 1 and 10 < int(loop["m_sampled"]) < 40
 
 
+def test_a_batch_of_one_point_comes_with_a_warning(tmp_path):
+    line = save(tmp_path, range(20))
+    assert rows("plan --confidence 0.9 --epsilon 0.5", line)[0]["m_sampled"] == "1"
+    assert (
+        "Larger batches may still fail" in run("plan --confidence 0.9 --epsilon 0.5", line).stderr
+    )
+    assert "m_sampled is 1" not in run("plan --confidence 0.9 --epsilon 0.4", line).stderr
+
+
 def test_the_plot_has_both_answers(tmp_path):
     script = tmp_path / "plan.gp"
     run("plan --epsilon 1,2 --confidence 0.9 --plot", script, save(tmp_path, range(9)))
