@@ -37,8 +37,7 @@ static void add_estimate(tc_table *rows, const tc_study *study, const tc_tally *
         interval.upper = study->stability.is_finite ? interval.upper : INFINITY;
     }
     tc_table_add_real(rows, mean);
-    tc_table_add_real(rows, interval.lower);
-    tc_table_add_real(rows, interval.upper);
+    tc_study_add_interval(rows, study, interval);
     tc_table_add_real(rows, study->exact ? 0 : tc_tally_standard_error(tally));
 }
 

@@ -24,8 +24,7 @@ static void add_quantile(tc_table *rows, const tc_study *study, const tc_tally *
     }
     said->shares_classes |= tally->dropped_bits > 0;
     tc_table_add_real(rows, value.upper);
-    tc_table_add_real(rows, interval.lower);
-    tc_table_add_real(rows, interval.upper);
+    tc_study_add_interval(rows, study, interval);
 }
 
 static tc_status add_rows(tc_table *rows, tc_study *study, size_t index, void *data)

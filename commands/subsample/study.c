@@ -71,6 +71,30 @@ void tc_study_add_bound(tc_table *rows, double bound, tc_rounding rounding)
     arf_clear(number);
 }
 
+static double shorten(double end, tc_rounding rounding)
+{
+    if (!isfinite(end))
+        return end;
+    fmpq_t exact;
+    tc_decimal decimal;
+    fmpq_init(exact);
+    tc_decimal_init(&decimal);
+    tc_rational_set_double(exact, end);
+    tc_decimal_round_rational(&decimal, exact, TC_INTERVAL_DIGITS, rounding);
+    tc_decimal_get_rational(exact, &decimal);
+    end = tc_rational_nearest(exact);
+    tc_decimal_clear(&decimal);
+    fmpq_clear(exact);
+    return end;
+}
+
+void tc_study_add_interval(tc_table *rows, const tc_study *study, tc_bracket interval)
+{
+    bool shortens = tc_format_is_for_people(study->call->format) && !study->exact;
+    tc_table_add_real(rows, shortens ? shorten(interval.lower, TC_ROUND_DOWN) : interval.lower);
+    tc_table_add_real(rows, shortens ? shorten(interval.upper, TC_ROUND_UP) : interval.upper);
+}
+
 const char *tc_study_symbol(size_t distance)
 {
     return distance == TC_HAUSDORFF ? "$d$_H" : "$d$_B";

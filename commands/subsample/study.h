@@ -46,6 +46,9 @@ tc_status tc_study_print(tc_study *study, const tc_column *columns, size_t colum
 /* A certified cell, rounded in that direction; NaN is missing. */
 void tc_study_add_bound(tc_table *rows, double bound, tc_rounding rounding);
 
+/* The two cells of a TC_INTERVAL. Where they are shortened for people, they move outwards. */
+void tc_study_add_interval(tc_table *rows, const tc_study *study, tc_bracket interval);
+
 /* "$d$_H" or "$d$_B" */
 const char *tc_study_symbol(size_t distance);
 
@@ -53,15 +56,17 @@ const char *tc_study_symbol(size_t distance);
  */
 void tc_study_describe(const tc_study *study, const char *before, const char *after);
 
+enum { TC_INTERVAL_DIGITS = 4 };
+
 /* For a column of estimates, under a short heading for people. */
 #define TC_ESTIMATE(name, text, math)                                                              \
     {                                                                                              \
         name, TC_COLUMN_REAL, text, math, .digits = 5                                              \
     }
 #define TC_INTERVAL(name)                                                                          \
-    {name "_low", TC_COLUMN_REAL, "from", "\\mathrm{from}", .digits = 4},                          \
+    {name "_low", TC_COLUMN_REAL, "from", "\\mathrm{from}", .digits = TC_INTERVAL_DIGITS},         \
     {                                                                                              \
-        name "_high", TC_COLUMN_REAL, "to", "\\mathrm{to}", .digits = 4                            \
+        name "_high", TC_COLUMN_REAL, "to", "\\mathrm{to}", .digits = TC_INTERVAL_DIGITS           \
     }
 
 #endif

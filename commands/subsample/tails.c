@@ -77,8 +77,7 @@ static tc_status add_share(tc_table *rows, const tc_study *study, uint64_t event
         status = tc_confidence_upper(&interval.upper, events, trials, half, study->call->context);
     fmpq_clear(half);
     tc_table_add_real(rows, share);
-    tc_table_add_real(rows, interval.lower);
-    tc_table_add_real(rows, interval.upper);
+    tc_study_add_interval(rows, study, interval);
     return status;
 }
 

@@ -151,6 +151,17 @@ def test_refusals(words, code, cause):
     assert cause in refusal(f"subsample - {words}", code=code, input=line(*range(60)))
 
 
+@pytest.mark.parametrize("table", ["--table means", "--epsilon 0.5:2:0.25", "--table quantiles"])
+def test_printed_intervals_contain_the_full_ones(cloud, table):
+    words = f"subsample {cloud} --m 2:8 {table}"
+    printed = run(words).stdout.splitlines()[1:]
+    for text_row, row in zip(printed, rows(words), strict=True):
+        ends = [float(value) for name, value in row.items() if name.endswith(("_low", "_high"))]
+        cells = text_row.split()[1 if "means" in table else 2 :]
+        for low, high, shown in ((*ends[:2], cells[1:3]), (*ends[2:], cells[4:6])):
+            assert low * 0.999 <= float(shown[0]) <= low <= high <= float(shown[1]) <= high * 1.001
+
+
 def test_notes(cloud):
     assert "only 14 points" in run(f"subsample {cloud} --m 10,20").stderr
     assert "too few" in run(f"subsample {cloud} --m 4 --trials 20 --quantiles 0.99").stderr
