@@ -25,9 +25,11 @@ enum { MEAN_H, MEAN_B, LOWER_H, UPPER_H, UPPER_B, EQ29, EQ30, CURVES };
 
 typedef struct {
     double m, values[CURVES];
+    bool too_few_trials;
 } plotted;
 
-static void add_estimate(tc_table *rows, const tc_study *study, const tc_tally *tally)
+/* Returns whether the trials were too few to rule out any mean. */
+static bool add_estimate(tc_table *rows, const tc_study *study, const tc_tally *tally)
 {
     double mean = tc_tally_mean(tally);
     tc_bracket interval = {mean, mean};
@@ -39,6 +41,8 @@ static void add_estimate(tc_table *rows, const tc_study *study, const tc_tally *
     tc_table_add_real(rows, mean);
     tc_study_add_interval(rows, study, interval);
     tc_table_add_real(rows, study->exact ? 0 : tc_tally_standard_error(tally));
+    return !study->exact && interval.lower == 0 && interval.upper == tally->reach &&
+           tally->reach > 0;
 }
 
 /* Both equations assume independent points, which those of a given cloud are not. */
@@ -64,8 +68,8 @@ static void add_row(tc_table *rows, const tc_study *study, const tc_summary *sum
     }
     tc_table_add_integer(rows, (int64_t)point->m);
     tc_table_add_integer(rows, (int64_t)summary->tallies[TC_HAUSDORFF].count);
-    add_estimate(rows, study, &summary->tallies[TC_HAUSDORFF]);
-    add_estimate(rows, study, &summary->tallies[TC_BOTTLENECK]);
+    bool too_few_trials = add_estimate(rows, study, &summary->tallies[TC_HAUSDORFF]);
+    too_few_trials |= add_estimate(rows, study, &summary->tallies[TC_BOTTLENECK]);
     tc_study_add_bound(rows, mean.lower, TC_ROUND_DOWN);
     tc_study_add_bound(rows, mean.upper, TC_ROUND_UP);
     tc_study_add_bound(rows, bottleneck, TC_ROUND_UP);
@@ -75,7 +79,8 @@ static void add_row(tc_table *rows, const tc_study *study, const tc_summary *sum
     tc_table_add_text(rows, paper_status(paper, study->exact ? sampled : mean.lower));
     *point = (plotted){point->m,
                        {sampled, tc_tally_mean(&summary->tallies[TC_BOTTLENECK]), mean.lower,
-                        mean.upper, bottleneck, paper.eq29, paper.eq30}};
+                        mean.upper, bottleneck, paper.eq29, paper.eq30},
+                       too_few_trials};
 }
 
 static tc_status add_rows(tc_table *rows, tc_study *study, size_t index, void *data)
@@ -136,6 +141,13 @@ tc_status tc_study_means(tc_study *study)
     if (!points)
         return TC_NO_MEMORY;
     tc_status status = tc_study_print(study, columns, TC_COUNT(columns), add_rows, points);
+    bool too_few_trials = false;
+    for (size_t k = 0; k < study->size_count; k++)
+        too_few_trials |= points[k].too_few_trials;
+    if (status == TC_OK && too_few_trials)
+        tc_note(study->call->context,
+                "the trials are too few to bound a mean at this confidence, so its interval spans "
+                "every possible distance; raise --trials");
     if (status == TC_OK && study->call->figure)
         draw(study->call->figure, study, points);
     free(points);

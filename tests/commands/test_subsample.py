@@ -165,6 +165,8 @@ def test_printed_intervals_contain_the_full_ones(cloud, table):
 def test_notes(cloud):
     assert "only 14 points" in run(f"subsample {cloud} --m 10,20").stderr
     assert "too few" in run(f"subsample {cloud} --m 4 --trials 20 --quantiles 0.99").stderr
+    assert "too few to bound a mean" in run(f"subsample {cloud} --m 4 --trials 5").stderr
+    assert run(f"subsample {cloud} --m 4,14 --trials 100").stderr == ""
 
 
 def ratios(path, sizes, trials):
