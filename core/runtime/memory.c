@@ -31,42 +31,53 @@ static double read_figure(const char *folder, const char *name, const char *labe
     return figure;
 }
 
-/* Where the two versions of control groups keep their figures. */
+/* Where the two versions of control groups keep their figures. Cached files count as used, but the
+ * kernel gives up both kinds, active and inactive, before it kills. */
 static const struct {
-    const char *marker, *root, *limit, *used, *cache;
-} groups[] = {{"::", "/sys/fs/cgroup", "memory.max", "memory.current", "inactive_file "},
-              {":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes",
-               "memory.usage_in_bytes", "total_inactive_file "}};
+    const char *marker, *root, *limit, *used, *caches[2];
+} groups[] = {
+    {"::", "/sys/fs/cgroup", "memory.max", "memory.current", {"active_file ", "inactive_file "}},
+    {":memory:",
+     "/sys/fs/cgroup/memory",
+     "memory.limit_in_bytes",
+     "memory.usage_in_bytes",
+     {"total_active_file ", "total_inactive_file "}}};
 
 /* In a group, named by a line of /proc/self/cgroup, and in those that contain it. */
-static double left_in_groups(const char *line, size_t version)
+static double left_in_groups(const char *root, const char *line, size_t version)
 {
     const char *path = strstr(line, groups[version].marker);
     if (!path)
         return INFINITY;
     path += strlen(groups[version].marker);
     char folder[PATH_MAX];
-    (void)snprintf(folder, sizeof folder, "%s%.*s", groups[version].root, (int)strcspn(path, "\n"),
-                   path);
+    (void)snprintf(folder, sizeof folder, "%s%s%.*s", root, groups[version].root,
+                   (int)strcspn(path, "\n"), path);
+    size_t top = strlen(root) + strlen(groups[version].root);
     double left = INFINITY;
-    for (; strlen(folder) >= strlen(groups[version].root); *strrchr(folder, '/') = '\0') {
+    for (; strlen(folder) >= top; *strrchr(folder, '/') = '\0') {
         double limit = read_figure(folder, groups[version].limit, "", INFINITY);
-        if (limit < INFINITY)
-            left = fmin(left, limit - read_figure(folder, groups[version].used, "", 0) +
-                                  read_figure(folder, "memory.stat", groups[version].cache, 0));
+        if (limit == INFINITY)
+            continue;
+        double used = read_figure(folder, groups[version].used, "", 0);
+        for (size_t kind = 0; kind < TC_COUNT(groups[version].caches); kind++)
+            used -= read_figure(folder, "memory.stat", groups[version].caches[kind], 0);
+        left = fmin(left, limit - used);
     }
     return left;
 }
 
-size_t tc_memory_available(void)
+size_t tc_memory_available(const char *root)
 {
-    double left = 1024 * (read_figure("/proc", "meminfo", "MemAvailable:", INFINITY) +
-                          read_figure("/proc", "meminfo", "SwapFree:", 0));
-    FILE *file = fopen("/proc/self/cgroup", "re");
+    double left = 1024 * (read_figure(root, "proc/meminfo", "MemAvailable:", INFINITY) +
+                          read_figure(root, "proc/meminfo", "SwapFree:", 0));
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/proc/self/cgroup", root);
+    FILE *file = fopen(path, "re");
     if (file) {
         for (char line[PATH_MAX / 2]; fgets(line, sizeof line, file);)
             for (size_t version = 0; version < TC_COUNT(groups); version++)
-                left = fmin(left, left_in_groups(line, version));
+                left = fmin(left, left_in_groups(root, line, version));
         (void)fclose(file);
     }
     return left < 0x1p63 ? (size_t)fmax(left, 0) : SIZE_MAX;
@@ -76,7 +87,7 @@ size_t tc_memory_available(void)
 static bool fits(size_t count, size_t item_bytes)
 {
     double bytes = (double)count * (double)item_bytes;
-    return bytes < CHECKED_BYTES || bytes + 2 * CHECKED_BYTES <= (double)tc_memory_available();
+    return bytes < CHECKED_BYTES || bytes + 2 * CHECKED_BYTES <= (double)tc_memory_available("");
 }
 
 /* Touching fresh memory page by page can cost more than the work that is done in it. The advice

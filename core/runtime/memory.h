@@ -8,8 +8,9 @@
 
 /* The bytes that can still be taken without being killed for it: the least that the system and
  * the process's control groups have left. SIZE_MAX where they do not say. The functions below
- * refuse a large request beyond it, since Linux would grant one and kill the process later. */
-size_t tc_memory_available(void);
+ * refuse a large request beyond it, since Linux would grant one and kill the process later.
+ * `root` is the folder that holds proc/ and sys/, or "" for the system's own. */
+size_t tc_memory_available(const char *root);
 
 /* Zeroed room for `count` items, or NULL with the message set: then return TC_NO_MEMORY. */
 void *tc_allocate(size_t count, size_t item_bytes, tc_context *context);

@@ -90,7 +90,7 @@ static tc_status check_room(const tc_space *space, const tc_rips_options *option
     if (space->kind != TC_SPACE_POINTS || options->threshold < INFINITY || options->dim == 1)
         return TC_OK;
     double bytes = (double)space->count * (double)space->count * sizeof(tc_edge);
-    if (bytes < 1e8 || bytes <= (double)tc_memory_available())
+    if (bytes < 1e8 || bytes <= (double)tc_memory_available(""))
         return TC_OK;
     return tc_fail(context, TC_NO_MEMORY, "out of memory: the edges of %zu points need %.0f MB",
                    space->count, bytes / 1e6);
