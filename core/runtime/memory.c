@@ -109,6 +109,11 @@ static tc_status out_of_memory(size_t count, size_t item_bytes, tc_context *cont
                    (double)count * (double)item_bytes / 1e6);
 }
 
+tc_status tc_check_memory(size_t count, size_t item_bytes, tc_context *context)
+{
+    return fits(count, item_bytes) ? TC_OK : out_of_memory(count, item_bytes, context);
+}
+
 void *tc_allocate(size_t count, size_t item_bytes, tc_context *context)
 {
     void *items = fits(count, item_bytes) ? calloc(count ? count : 1, item_bytes) : NULL;
@@ -144,5 +149,5 @@ tc_status tc_tally_memory(size_t *unchecked, size_t bytes, tc_context *context)
     if (*unchecked < CHECKED_BYTES)
         return TC_OK;
     *unchecked = 0;
-    return fits(CHECKED_BYTES, 1) ? TC_OK : out_of_memory(CHECKED_BYTES, 1, context);
+    return tc_check_memory(CHECKED_BYTES, 1, context);
 }

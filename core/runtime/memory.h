@@ -12,6 +12,10 @@
  * `root` is the folder that holds proc/ and sys/, or "" for the system's own. */
 size_t tc_memory_available(const char *root);
 
+/* TC_NO_MEMORY unless so much would fit. The system counts a block only once it is written to, so
+ * blocks that are allocated together and filled later are checked as a whole with this. */
+tc_status tc_check_memory(size_t count, size_t item_bytes, tc_context *context);
+
 /* Zeroed room for `count` items, or NULL with the message set: then return TC_NO_MEMORY. */
 void *tc_allocate(size_t count, size_t item_bytes, tc_context *context);
 

@@ -188,6 +188,9 @@ tc_status tc_bar_list_deliver(tc_rips_result *result, tc_bar_list *list, tc_cont
     const tc_rips_options *options = list->options;
     size_t count = list->count;
     TC_TRY(tc_check_cancelled(context));
+    size_t bar_bytes = sizeof(tc_bar) + sizeof(void *) + options->want_ends * sizeof(tc_rips_ends) +
+                       options->want_cocycles * sizeof(tc_cocycle);
+    TC_TRY(tc_check_memory(count, bar_bytes, context));
     result->diagram = (tc_diagram){tc_allocate(count, sizeof(tc_bar), context), 0, count};
     if (!result->diagram.bars ||
         (options->want_ends &&

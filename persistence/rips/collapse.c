@@ -175,6 +175,7 @@ static tc_status replace_edges(tc_filtration *filtration, tc_rank untouched, tc_
 {
     TC_TRY(tc_sort_edges(kept->edges, kept->count, context));
     size_t count = (size_t)untouched + kept->count;
+    TC_TRY(tc_check_memory(count, 2 * sizeof(tc_edge), context));
     tc_filtration smaller = {filtration->vertices, (tc_rank)count,
                              .edges = tc_allocate(count, sizeof(tc_edge), context),
                              .causes = tc_allocate(count, sizeof(tc_edge), context)};

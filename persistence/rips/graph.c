@@ -93,6 +93,7 @@ static void sort_into_lists(tc_graph *graph, tc_neighbour *by_rank, size_t *next
 static tc_status fill_lists(tc_graph *graph, tc_context *context)
 {
     size_t vertices = graph->filtration->vertices, entries = 2 * (size_t)graph->filtration->count;
+    TC_TRY(tc_check_memory(entries + vertices, 2 * sizeof(tc_neighbour), context));
     graph->starts = tc_allocate(vertices + 1, sizeof *graph->starts, context);
     graph->neighbours = tc_allocate(entries, sizeof *graph->neighbours, context);
     tc_neighbour *by_rank = tc_allocate(entries, sizeof *by_rank, context);

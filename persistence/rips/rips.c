@@ -89,11 +89,7 @@ static tc_status check_room(const tc_space *space, const tc_rips_options *option
 {
     if (space->kind != TC_SPACE_POINTS || options->threshold < INFINITY || options->dim == 1)
         return TC_OK;
-    double bytes = (double)space->count * (double)space->count * sizeof(tc_edge);
-    if (bytes < 1e8 || bytes <= (double)tc_memory_available(""))
-        return TC_OK;
-    return tc_fail(context, TC_NO_MEMORY, "out of memory: the edges of %zu points need %.0f MB",
-                   space->count, bytes / 1e6);
+    return tc_check_memory(space->count, space->count * sizeof(tc_edge), context);
 }
 
 static tc_status add_all_dimensions(tc_bar_list *list, const tc_space *space, tc_context *context)

@@ -52,3 +52,12 @@ TEST(the_tightest_limit_holds_and_cached_files_are_free)
     CHECK(tc_memory_available(root) == 3021);
     CHECK(nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS) == 0);
 }
+
+TEST(blocks_that_fit_one_by_one_are_refused_together)
+{
+    size_t left = tc_memory_available("");
+    REQUIRE(left < SIZE_MAX);
+    CHECK(tc_check_memory(1, left / 4, test_context()) == TC_OK);
+    CHECK(tc_check_memory(16, left / 4, test_context()) == TC_NO_MEMORY);
+    CHECK(strstr(test_context()->message, "out of memory") != NULL);
+}
