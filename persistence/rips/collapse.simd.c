@@ -3,7 +3,7 @@
 #include "core/runtime/simd_integers.h"
 #include "persistence/rips/bits.h"
 
-enum { LOOKAHEAD = 2 };
+enum { LOOKAHEAD = 2, STEP_WORDS = 64 };
 
 typedef struct {
     uint64_t *now, *ever;
@@ -39,6 +39,8 @@ TC_INLINE row row_of(const link *self, uint32_t vertex, row room)
         tc_vw_store(room.now + at, (tc_vw){0});
         tc_vw_store(room.ever + at, (tc_vw){0});
     }
+    /* The row of a hub is no single step: every one of its edges would scan it. */
+    self->owner->steps += (owner->starts[vertex + 1] - owner->starts[vertex]) / STEP_WORDS;
     /* Words outside the link's columns land in the padding before the sets. */
     const tc_neighbour_word *end = owner->words + owner->starts[vertex + 1];
     for (const tc_neighbour_word *word = owner->words + owner->starts[vertex]; word < end; word++) {

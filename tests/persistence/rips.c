@@ -5,6 +5,7 @@
 #include "core/metric/distances.h"
 #include "core/runtime/memory.h"
 #include "persistence/oracle/oracle.h"
+#include "persistence/rips/collapse.h"
 #include "tests/core/clouds.h"
 
 static tc_space matrix_of(size_t count)
@@ -331,6 +332,29 @@ TEST(a_sphere_of_high_dimension_needs_wide_keys)
     CHECK(same_bars(&fast.diagram, &plain.diagram));
     tc_rips_result_clear(&fast);
     tc_rips_result_clear(&plain);
+}
+
+/* How many edges a collapse leaves of a path and, after it, a hub that is joined to all of it. */
+static tc_rank collapsed_fan(uint32_t spokes)
+{
+    tc_filtration fan = {spokes + 1,
+                         .edges = tc_allocate(spokes, 2 * sizeof(tc_edge), test_context())};
+    REQUIRE(fan.edges);
+    for (uint32_t k = 1; k < spokes; k++)
+        fan.edges[fan.count++] = (tc_edge){k, k + 1, 1};
+    for (uint32_t k = 1; k <= spokes; k++)
+        fan.edges[fan.count++] = (tc_edge){0, k, 2};
+    REQUIRE(tc_collapse(&fan, 8, true, test_context()) == TC_OK);
+    tc_rank left = fan.count;
+    tc_filtration_clear(&fan);
+    return left;
+}
+
+/* Going on would take time quadratic in the hub's degree. */
+TEST(a_collapse_gives_up_on_a_large_hub)
+{
+    CHECK(collapsed_fan(5000) == 5000);
+    CHECK(collapsed_fan(100000) > 190000);
 }
 
 TEST(bad_options_are_refused_and_leave_no_result)
