@@ -122,15 +122,20 @@ static void joined(uint64_t *set, const tc_rank_matrix *matrix, size_t vertex, t
     }
 }
 
-static tc_rank farthest(const tc_rank_matrix *matrix, size_t vertex)
+/* Short of TC_NEVER. */
+static tc_rank greatest(const tc_rank *row, size_t length)
 {
-    const tc_rank *row = tc_rank_row(matrix, vertex);
     tc_vi negated = {0};
-    for (size_t at = 0; at < 64 * matrix->words; at += TC_INT_LANES) {
+    for (size_t at = 0; at < length; at += TC_INT_LANES) {
         tc_vi ranks = tc_vi_load(row + at);
         negated = tc_vi_min(negated, -ranks & (ranks != TC_NEVER));
     }
     return -tc_vi_least(negated);
+}
+
+static tc_rank farthest(const tc_rank_matrix *matrix, size_t vertex)
+{
+    return greatest(tc_rank_row(matrix, vertex), 64 * matrix->words);
 }
 
 /* Strikes from `open` the edges whose lune holds a witness, given by its row and its rank in
@@ -168,7 +173,11 @@ static tc_rank last_empty_lune(tc_rank *scratch, const tc_rank_matrix *matrix, u
         if (rank > least && first_cofacet(matrix, &edge).rank >= rank)
             least = rank;
         scratch[nearest] = TC_NEVER;
-        rank = strike(scratch, length, tc_rank_row(matrix, nearest), rank);
+        tc_rank next = strike(scratch, length, tc_rank_row(matrix, nearest), rank);
+        /* Equal edges never strike each other, so a long run of them must end some other way. */
+        if (next == rank && greatest(scratch, length) <= least)
+            break;
+        rank = next;
     }
     return least;
 }

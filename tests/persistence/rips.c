@@ -6,6 +6,7 @@
 #include "core/runtime/memory.h"
 #include "persistence/oracle/oracle.h"
 #include "persistence/rips/collapse.h"
+#include "persistence/rips/survey.h"
 #include "tests/core/clouds.h"
 
 static tc_space matrix_of(size_t count)
@@ -187,6 +188,34 @@ static double *entry(const tc_space *matrix, uint32_t a, uint32_t b)
 {
     size_t low = a < b ? a : b, high = a < b ? b : a;
     return matrix->lower + high * (high - 1) / 2 + low;
+}
+
+static bool has_empty_lune(const tc_space *matrix, uint32_t a, uint32_t b)
+{
+    for (uint32_t w = 0; w < matrix->count; w++)
+        if (w != a && w != b &&
+            fmax(*entry(matrix, a, w), *entry(matrix, b, w)) < *entry(matrix, a, b))
+            return false;
+    return true;
+}
+
+TEST(the_survey_finds_the_last_empty_lune_among_ties)
+{
+    for (size_t index = 0; index < test_cases(6); index++) {
+        tc_random random = test_random(index);
+        tc_space space = matrix_of(256 + tc_random_below(&random, 3));
+        for (size_t k = 0; k < space.count * (space.count - 1) / 2; k++)
+            space.lower[k] = (double)tc_random_below(&random, 1 + index % 6 * 4);
+        double last = 0;
+        for (uint32_t a = 0; a < space.count; a++)
+            for (uint32_t b = 0; b < a; b++)
+                if (*entry(&space, a, b) > last && has_empty_lune(&space, a, b))
+                    last = *entry(&space, a, b);
+        tc_stages stages;
+        REQUIRE(tc_survey(&stages, &space, INFINITY, one_thread(index)) == TC_OK);
+        CHECK(last <= stages.last_birth && stages.last_birth < last + 0.001);
+        tc_space_clear(&space);
+    }
 }
 
 /* Where edge k arrives at time k + 1, the ends of a bar name its edges. */
