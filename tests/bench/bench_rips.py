@@ -9,12 +9,19 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from measure import duration, ours, peak_megabytes, require_agreement, show_ratio, time_process
+from measure import (
+    best_time,
+    duration,
+    ours,
+    peak_megabytes,
+    require_agreement,
+    show_ratio,
+    time_process,
+)
 from numpy.typing import NDArray
 from rips_inputs import Case, generated_cases, standard_cases
 from rips_peer import PEERS
@@ -43,11 +50,15 @@ class NoAnswer(Exception):
     """A peer could not take an input; the argument says why."""
 
 
+class Stopped(NoAnswer):
+    """A peer ran out of time."""
+
+
 def capped(command: list[str], seconds: float) -> str:
     limits = ["timeout", f"{seconds:.1f}", "prlimit", f"--data={MEMORY_CAP}"]
     done = subprocess.run([*limits, *command], capture_output=True, text=True, check=False)
     if done.returncode == 124:
-        raise NoAnswer(f"stopped after {duration(seconds)}")
+        raise Stopped(f"stopped after {duration(seconds)}")
     if done.returncode != 0:
         lines = done.stderr.strip().splitlines() or [f"exit code {done.returncode}"]
         raise NoAnswer(f"failed: {lines[-1][:70]}")
@@ -71,16 +82,14 @@ def run_ripser(case: Case, seconds: float) -> tuple[Run, float]:
     kind = "distance" if case.is_matrix else "point-cloud"
     with tempfile.NamedTemporaryFile("r") as report:
         command = ["time", "--format", "%M", "--output", report.name, "ripser", "--format", kind]
-        start = time.perf_counter()
-        text = capped([*command, *options(case)], seconds)
-        elapsed = time.perf_counter() - start
+        timed = best_time(lambda: capped([*command, *options(case)], seconds), budget=0.5)
         megabytes = int(report.read()) / 1024
     bars = [
         (dim, float(birth), float(death.strip() or "inf"))
-        for dim, part in enumerate(text.split("persistence intervals")[1:])
+        for dim, part in enumerate(timed.value.split("persistence intervals")[1:])
         for birth, death in re.findall(r"\[(.*),(.*)\)", part)
     ]
-    return Run(elapsed, np.array(bars)), megabytes
+    return Run(timed.seconds, np.array(bars)), megabytes
 
 
 def covers(bars: Bars, others: Bars, margin: float) -> bool:
@@ -107,24 +116,32 @@ def compare(case: Case, peers: list[str], ripser_seconds: float) -> float | None
     megabytes = peak_megabytes(command)
     memory = f"{megabytes:.0f} MB"
     times: dict[str, float] = {}
+    stopped: dict[str, float] = {}
     lines = []
     for name in peers:
+        best = min(times.values(), default=0.0)
         try:
             if name == "Ripser":
-                run, allowed = run_ripser(case, ripser_seconds)
+                at_least = max(ripser_seconds, best)
+                run, allowed = run_ripser(case, at_least)
                 verdict = "met" if megabytes <= allowed else "MISSED"
                 memory += f"   Ripser {allowed:.0f} MB   {verdict}"
             else:
-                limit = START_SECONDS + 2 * min(times.values()) if times else FIRST_SECONDS
-                run = run_python(name, case, limit)
+                at_least = 2 * best if times else FIRST_SECONDS - START_SECONDS
+                run = run_python(name, case, START_SECONDS + at_least)
         except NoAnswer as reason:
             lines.append(f"    {name:<20} {reason}")
+            if isinstance(reason, Stopped):
+                stopped[f"{name} >"] = at_least
             continue
         require_agreement(agree(bars, run.bars), f"{case.name} with {name}")
         times[name] = run.seconds
         lines.append(f"    {name:<20} {duration(run.seconds)}")
 
     work = f"{case.name}, dim {case.dim}"
+    if times:
+        # A peer that was stopped early might yet have beaten one that was allowed to finish.
+        times |= stopped
     fastest = min(times, key=times.__getitem__, default=None)
     if fastest:
         show_ratio(work, timed.seconds, fastest, times[fastest], 2)
