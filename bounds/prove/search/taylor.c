@@ -41,7 +41,7 @@ static tc_term *bound(tc_terms *terms, tc_term *term, bool upper)
 static tc_term *polynomial_below(tc_terms *terms, const tc_goal *goal, const tc_point *corner)
 {
     tc_term *term = goal->claim.term, *sum = tc_term_at(terms, term, corner);
-    tc_term *steps[TC_BOX_VARIABLES];
+    tc_term *steps[TC_BOX_VARIABLES] = {0};
     bool falls[TC_BOX_VARIABLES] = {0};
     for (int x = 0; x < goal->box.count; x++) {
         if (!tc_term_depends(term, x))
