@@ -7,6 +7,7 @@
 #include "core/input/text/dialect.h"
 #include "core/input/text/rows.h"
 #include "core/runtime/memory.h"
+#include "core/runtime/parallel.h"
 
 /* A few roundings in single precision. */
 #define ROUNDING 1e-6
@@ -48,8 +49,10 @@ static tc_status check_row(size_t *culprit, const double *square, size_t count, 
         *culprit = i * count + j;
         if (j == i)
             continue;
-        TC_TRY(check_distance(row[j], context));
-        if (j < i && !tc_distances_agree(row[j], square[j * count + i]))
+        if (!(row[j] >= 0))
+            return check_distance(row[j], context);
+        if (j < i && row[j] != square[j * count + i] &&
+            !tc_distances_agree(row[j], square[j * count + i]))
             return tc_fail(context, TC_BAD_INPUT,
                            "the matrix is not symmetric: %.9g here, and %.9g across the diagonal",
                            row[j], square[j * count + i]);
@@ -62,21 +65,43 @@ static tc_status check_row(size_t *culprit, const double *square, size_t count, 
     return tc_fail(context, TC_BAD_INPUT, "the diagonal of a distance matrix is 0, not %g", row[i]);
 }
 
+enum { BAND_ROWS = 64 };
+
+typedef struct {
+    const double *square;
+    size_t count;
+    double *lower;
+} folding;
+
+static tc_status fold_band(size_t band, void *data, tc_context *worker)
+{
+    const folding *work = data;
+    for (size_t i = band * BAND_ROWS, culprit; i < work->count && i / BAND_ROWS == band; i++) {
+        TC_TRY(check_row(&culprit, work->square, work->count, i, worker));
+        for (size_t j = 0; j < i; j++)
+            work->lower[tc_lower_index(i, j)] =
+                work->square[i * work->count + j] + 0.0; /* not -0 */
+    }
+    return TC_OK;
+}
+
 tc_status tc_space_from_square(tc_space *space, size_t *culprit, const double *square, size_t count,
                                tc_context *context)
 {
-    for (size_t i = 0; i < count; i++) {
-        TC_TRY(tc_check_cancelled(context));
-        TC_TRY(check_row(culprit, square, count, i, context));
-    }
-    double *lower = tc_allocate(tc_lower_index(count, 0), sizeof *lower, context);
-    if (!lower)
+    folding work = {square, count, tc_allocate(tc_lower_index(count, 0), sizeof(double), context)};
+    if (!work.lower)
         return TC_NO_MEMORY;
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < i; j++)
-            lower[tc_lower_index(i, j)] = square[i * count + j] + 0.0; /* -0 becomes 0 */
-    *space = (tc_space){.kind = TC_SPACE_MATRIX, .count = count, .lower = lower};
-    return TC_OK;
+    tc_status status =
+        tc_parallel_for((count + BAND_ROWS - 1) / BAND_ROWS, fold_band, &work, NULL, context);
+    if (status == TC_OK) {
+        *space = (tc_space){.kind = TC_SPACE_MATRIX, .count = count, .lower = work.lower};
+        return TC_OK;
+    }
+    free(work.lower);
+    /* The threads found that there is a fault; this finds where the first is. */
+    for (size_t i = 0; i < count && status == TC_BAD_INPUT; i++)
+        TC_TRY(check_row(culprit, square, count, i, context));
+    return status;
 }
 
 static tc_status reserve(run *numbers, size_t count, tc_context *context)

@@ -9,6 +9,7 @@
 
 #include "core/input/input.h"
 #include "core/input/unpack.h"
+#include "core/runtime/memory.h"
 
 enum { LEAST_READ = 1 << 16, MOST_READ = 1 << 25 };
 
@@ -30,7 +31,8 @@ static tc_status read_all(tc_text *content, int descriptor, tc_context *context)
     struct stat file;
     size_t size = fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode) ? (size_t)file.st_size : 0;
     TC_TRY(check_size(size, context));
-    tc_text_room(content, size + LEAST_READ);
+    TC_TRY(tc_reserve(&content->bytes, &content->capacity, content->length + size + 2 * LEAST_READ,
+                      1, context));
     for (ssize_t count = -1; count != 0;) {
         TC_TRY(tc_check_cancelled(context));
         char *end = tc_text_room(content, LEAST_READ);

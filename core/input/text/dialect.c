@@ -4,7 +4,7 @@
 
 #include "core/input/input.h"
 
-enum { MOST_TITLE_ROWS = 1000 };
+enum { MOST_TITLE_ROWS = 1000, ENOUGH_ROWS = 5, ENOUGH_NUMBERS = 4096 };
 
 static bool holds(tc_field field, char character)
 {
@@ -92,13 +92,16 @@ static tc_row_shape commonest(const tc_row_shape *shapes, size_t count)
 tc_row_shape tc_typical_row_shape(tc_lines lines)
 {
     tc_row_shape shapes[TC_SAMPLE_ROWS] = {0};
-    size_t count = 0;
+    size_t count = 0, numbers = 0;
     tc_record record;
     for (size_t seen = 0;
          seen < MOST_TITLE_ROWS && count < TC_SAMPLE_ROWS && tc_next_record(&record, &lines);
          seen++) {
         shapes[count] = tc_best_row_shape(record);
+        numbers += shapes[count].kinds[TC_FIELD_NUMBER];
         count += shapes[count].kinds[TC_FIELD_NUMBER] > 0;
+        if (count >= ENOUGH_ROWS && numbers >= ENOUGH_NUMBERS)
+            break;
     }
     return commonest(shapes, count);
 }
