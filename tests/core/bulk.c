@@ -160,25 +160,23 @@ static tc_farthest_point nearest_by_search(const trial *self, uint32_t point,
     return best;
 }
 
-TEST(distances_to_a_sample_equal_those_from_all_distances)
+TEST(the_covering_radius_equals_that_from_all_distances)
 {
     for (size_t index = 0; index < test_cases(100); index++) {
         trial self;
         begin(&self, index);
-        size_t points = self.space.count, wrong = 0;
+        size_t points = self.space.count;
         size_t count = 1 + tc_random_below(&self.random, index % 3 ? MOST_POINTS : 20);
         uint32_t sample[MOST_POINTS];
         for (size_t k = 0; k < count; k++)
             sample[k] = (uint32_t)tc_random_below(&self.random, points);
-        double nearest[MOST_POINTS], radius, greatest = 0;
-        REQUIRE(tc_distances_to_sample(nearest, &self.bulk, sample, count, self.context) == TC_OK);
+        double radius, greatest = 0;
         REQUIRE(tc_covering_radius(&radius, &self.bulk, sample, count, self.context) == TC_OK);
         for (uint32_t point = 0; point < points; point++) {
             double distance = nearest_by_search(&self, point, sample, count).distance;
-            wrong += nearest[point] != distance;
             greatest = fmax(greatest, distance);
         }
-        CHECK(wrong == 0 && radius == greatest);
+        CHECK(radius == greatest);
         end(&self);
     }
 }

@@ -31,12 +31,8 @@ void tc_bulk_clear(tc_bulk *bulk);
 tc_status tc_count_within(uint32_t *counts, const tc_bulk *bulk, const double *radii,
                           size_t radius_count, tc_context *context);
 
-/* nearest[i] is the distance from point i to the nearest point of a sample that is not empty. */
-tc_status tc_distances_to_sample(double *nearest, const tc_bulk *bulk, const uint32_t *sample,
-                                 size_t sample_count, tc_context *context);
-
-/* The greatest of those, which is the Hausdorff distance between the space and the sample. It is
- * found much sooner, above all if the sample is in random order. */
+/* The Hausdorff distance between the space and a sample that is not empty. It is found soonest if
+ * the sample is in random order. */
 tc_status tc_covering_radius(double *radius, const tc_bulk *bulk, const uint32_t *sample,
                              size_t sample_count, tc_context *context);
 

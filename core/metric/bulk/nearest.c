@@ -1,4 +1,4 @@
-/* Where only the farthest point is wanted, a point stops looking once it has a neighbour nearer
+/* Only the farthest point is wanted, so a point stops looking once it has a neighbour nearer
  * than the greatest distance so far. Most have one among the first few points of the sample. */
 #include <math.h>
 #include <sys/param.h>
@@ -11,7 +11,6 @@ enum { HEAD_POINTS = 16 };
 
 typedef struct {
     tc_span points;
-    double *nearest;            /* by point; or NULL, and then: */
     tc_farthest_point *results; /* by thread */
     _Atomic double reached;     /* a race may leave the lesser of two, which changes no result */
     size_t tasks;
@@ -72,10 +71,7 @@ static void report(job *self, const seekers *own, const tc_context *worker)
 {
     tc_farthest_point *best = &self->results[worker->worker];
     for (const tc_farthest_point *found = own->found; found < own->found + own->count; found++)
-        if (self->nearest)
-            self->nearest[found->farthest] = found->distance;
-        else
-            keep_farther(best, *found);
+        keep_farther(best, *found);
     if (best->distance > self->reached)
         self->reached = best->distance;
 }
@@ -96,7 +92,7 @@ static tc_status seek(size_t index, void *data, tc_context *worker)
     if (self->head.count > 0)
         TC_TRY(look(&own, self, &self->head, (tc_span){0, self->head.count}, worker));
     for (tc_span part = {0}; own.count > 0 && part.first < self->rest.count;) {
-        size_t most = part.first == 0 && !self->nearest ? TC_PACKED_GROUP : TC_TILE_COLUMNS;
+        size_t most = part.first == 0 ? TC_PACKED_GROUP : TC_TILE_COLUMNS;
         part.count = MIN(most, self->rest.count - part.first);
         TC_TRY(look(&own, self, &self->rest, part, worker));
         part.first += part.count;
@@ -108,7 +104,7 @@ static tc_status seek(size_t index, void *data, tc_context *worker)
 static tc_status seek_all(job *self, const tc_bulk *bulk, const uint32_t *sample, size_t count,
                           tc_context *context)
 {
-    size_t head = !self->nearest && count > HEAD_POINTS ? HEAD_POINTS : 0;
+    size_t head = count > HEAD_POINTS ? HEAD_POINTS : 0;
     TC_TRY(tc_tiles_init(&self->tiles, bulk, context));
     TC_TRY(tc_tile_columns_set(&self->head, bulk, sample, head, context));
     TC_TRY(tc_tile_columns_set(&self->rest, bulk, sample + head, count - head, context));
@@ -135,14 +131,6 @@ static tc_status run(tc_farthest_point *result, job *self, const tc_bulk *bulk,
     tc_tiles_clear(&self->tiles);
     free(self->results);
     return status;
-}
-
-tc_status tc_distances_to_sample(double *nearest, const tc_bulk *bulk, const uint32_t *sample,
-                                 size_t sample_count, tc_context *context)
-{
-    tc_farthest_point unused;
-    return run(&unused, &(job){{0, bulk->space->count}, .nearest = nearest}, bulk, sample,
-               sample_count, context);
 }
 
 tc_status tc_covering_radius(double *radius, const tc_bulk *bulk, const uint32_t *sample,
