@@ -22,6 +22,7 @@ typedef struct {
 } tc_gemm_tile;
 
 typedef struct {
+    size_t lanes;         /* of a vector */
     size_t width;         /* of a panel; it divides TC_PACKED_GROUP */
     size_t block_columns; /* so many, at the depth of a block, stay in the second-level cache */
     void (*multiply)(const tc_gemm_tile *tile);

@@ -27,6 +27,53 @@ TC_INLINE void tc_vf_store(float *to, tc_vf vector)
     memcpy(to, &vector, sizeof vector);
 }
 
+/* The first `count` items, for 0 < count <= TC_FLOAT_LANES. Other lanes load as zero. */
+TC_INLINE tc_vf tc_vf_load_first(const float *from, size_t count)
+{
+#if defined(__AVX512F__)
+    return _mm512_maskz_loadu_ps((__mmask16)((1U << count) - 1), from);
+#elif defined(__AVX2__)
+    return _mm256_maskload_ps(from, (__m256i)((tc_vf_mask){0, 1, 2, 3, 4, 5, 6, 7} < (int)count));
+#else
+    return (tc_vf){from[0], count > 1 ? from[1] : 0, count > 2 ? from[2] : 0,
+                   count > 3 ? from[3] : 0};
+#endif
+}
+
+TC_INLINE void tc_vf_store_first(float *to, tc_vf vector, size_t count)
+{
+#if defined(__AVX512F__)
+    _mm512_mask_storeu_ps(to, (__mmask16)((1U << count) - 1), vector);
+#else
+    /* AVX2's masked store is slow on AMD processors. */
+    if (count == TC_FLOAT_LANES)
+        tc_vf_store(to, vector);
+    else
+        for (size_t lane = 0; lane < count; lane++)
+            to[lane] = vector[lane];
+#endif
+}
+
+TC_INLINE tc_vf tc_vf_select(tc_vf_mask mask, tc_vf if_true, tc_vf if_false)
+{
+    return (tc_vf)((mask & (tc_vf_mask)if_true) | (~mask & (tc_vf_mask)if_false));
+}
+
+TC_INLINE tc_vf tc_vf_sqrt(tc_vf a)
+{
+#if defined(__AVX512F__)
+    return _mm512_sqrt_ps(a);
+#elif defined(__AVX2__)
+    return _mm256_sqrt_ps(a);
+#elif defined(__SSE2__)
+    return _mm_sqrt_ps(a);
+#else
+    for (int lane = 0; lane < TC_FLOAT_LANES; lane++)
+        a[lane] = __builtin_sqrtf(a[lane]);
+    return a;
+#endif
+}
+
 /* a b + c, with one rounding where TC_HAS_FMA and two elsewhere. */
 TC_INLINE tc_vf tc_vf_mul_add(tc_vf a, tc_vf b, tc_vf c)
 {
@@ -41,7 +88,7 @@ TC_INLINE tc_vf tc_vf_mul_add(tc_vf a, tc_vf b, tc_vf c)
 #endif
 }
 
-/* Where either is NaN, the minimum is b. */
+/* Where either is NaN, the minimum and the maximum are b. */
 TC_INLINE tc_vf tc_vf_min(tc_vf a, tc_vf b)
 {
 #if defined(__AVX512F__)
@@ -49,8 +96,18 @@ TC_INLINE tc_vf tc_vf_min(tc_vf a, tc_vf b)
 #elif defined(__AVX2__)
     return _mm256_min_ps(a, b);
 #else
-    tc_vf_mask less = a < b;
-    return (tc_vf)((less & (tc_vf_mask)a) | (~less & (tc_vf_mask)b));
+    return tc_vf_select(a < b, a, b);
+#endif
+}
+
+TC_INLINE tc_vf tc_vf_max(tc_vf a, tc_vf b)
+{
+#if defined(__AVX512F__)
+    return _mm512_max_ps(a, b);
+#elif defined(__AVX2__)
+    return _mm256_max_ps(a, b);
+#else
+    return tc_vf_select(a > b, a, b);
 #endif
 }
 
