@@ -78,3 +78,35 @@ void tc_plot_cloud(tc_figure *figure, const tc_array *points, const tc_labels *l
         tc_set_label(entry->label, "%.24s", labels->names[group]);
     }
 }
+
+static void widen(tc_plot_axis *axis, double span)
+{
+    double middle = (axis->least + axis->greatest) / 2;
+    axis->least = middle - span / 2;
+    axis->greatest = middle + span / 2;
+    axis->no_ticks = true;
+    *axis->label = '\0';
+}
+
+/* The classes take turns, so that none hides another. */
+void tc_plot_dots(tc_figure *panel, const tc_array *points, const uint32_t *classes)
+{
+    enum { TURNS = 6 };
+    tc_plot_cloud_axes(panel, points, 1);
+    double span = fmax(panel->x.greatest - panel->x.least, panel->y.greatest - panel->y.least);
+    widen(&panel->x, span);
+    widen(&panel->y, span);
+    for (size_t turn = 0; turn < TURNS; turn++)
+        for (uint32_t colour = TC_DOT_COLOURS; colour-- > 0;) {
+            bool begun = false;
+            for (size_t i = turn; i < points->rows; i += TURNS) {
+                if ((classes ? classes[i] % TC_DOT_COLOURS : 0) != colour)
+                    continue;
+                if (!begun)
+                    tc_figure_add_series(panel, TC_SERIES_DOTS, (int)colour)->weight =
+                        tc_marker_weight(points->rows);
+                begun = true;
+                tc_plot_cloud_point(panel, points, i);
+            }
+        }
+}

@@ -13,12 +13,34 @@ void tc_figure_init(tc_figure *figure)
     *figure = (tc_figure){.x = automatic, .y = automatic, .z = automatic};
 }
 
-void tc_figure_clear(tc_figure *figure)
+static void free_series(tc_figure *figure)
 {
     for (size_t i = 0; i < figure->count; i++)
         free(figure->series[i].points);
     free(figure->series);
+}
+
+void tc_figure_clear(tc_figure *figure)
+{
+    for (size_t i = 0; i < figure->panel_rows * figure->panel_columns; i++)
+        free_series(&figure->panels[i]);
+    free(figure->panels);
+    free_series(figure);
     *figure = (tc_figure){0};
+}
+
+bool tc_figure_divide(tc_figure *figure, size_t rows, size_t columns)
+{
+    figure->panels = tc_allocate(rows * columns, sizeof *figure->panels, &(tc_context){0});
+    if (!figure->panels) {
+        figure->failed = true;
+        return false;
+    }
+    figure->panel_rows = rows;
+    figure->panel_columns = columns;
+    for (size_t i = 0; i < rows * columns; i++)
+        tc_figure_init(&figure->panels[i]);
+    return true;
 }
 
 void tc_set_label(char label[TC_PLOT_LABEL_BYTES], const char *format, ...)

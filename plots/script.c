@@ -4,6 +4,7 @@
 
 #include "core/numbers/format.h"
 #include "core/output/escape.h"
+#include "plots/layout.h"
 
 /* Okabe and Ito's colours for colour-blind readers, with grey for their yellow, which fades. */
 static const char *const colours[TC_PLOT_STYLES] = {"#0072b2", "#d55e00", "#009e73", "#000000",
@@ -12,20 +13,32 @@ static const char *const dashes[TC_PLOT_STYLES] = {"solid",  "(6,3)",         "(
                                                    "(12,3)", "(6,2,2,2,2,2)", "(4,5)", "(1,4)"};
 static const int markers[TC_PLOT_STYLES] = {7, 5, 9, 13, 11, 6, 4, 8};
 
-/* Each is 4.6 by 3.1 inches, at the same proportions of text and line. The SVG terminal cannot
- * measure text and guesses high, so its labels are pulled in further. */
-static const char *const terminals[] = {
-    [TC_PLOT_SVG] = "svg size 598,403 dynamic font 'Times New Roman,16' background 'white' "
-                    "linewidth 1.2 dashlength 1.5\n"
-                    "set xtics offset 0,0.5\nset ytics offset 0.7,0\nset cbtics offset -0.7,0\n"
-                    "set xlabel offset 0,1.1\nset ylabel offset 2,0\nset cblabel offset -1,0\n"
-                    "set x2label offset 0,-0.3\nset key spacing 0.95",
-    [TC_PLOT_PNG] = "pngcairo size 1380,930 font 'Times New Roman,10' fontscale 3 linewidth 2.8 "
-                    "pointscale 3 dashlength 3\n"
-                    "set xlabel offset 0,0.3\nset key spacing 1.2",
-    [TC_PLOT_PDF] = "pdfcairo size 4.6in,3.1in font 'Times New Roman,10' fontscale 0.72 "
-                    "linewidth 1.33 pointscale 0.72 dashlength 2.2\n"
-                    "set xlabel offset 0,0.3\nset key spacing 1.2"};
+/* Dots differ by colour alone. These are Paul Tol's muted set, an orange, a pale grey and black. */
+static const char *const dot_colours[TC_DOT_COLOURS] = {"#332288", "#ee7733", "#117733", "#cc6677",
+                                                        "#88ccee", "#882255", "#ddcc77", "#44aa99",
+                                                        "#aa4499", "#999933", "#b0b0b0", "#000000"};
+
+/* Each has the same proportions of text and line. The SVG terminal cannot measure text and guesses
+ * high, so its labels are pulled in further. */
+static const struct {
+    const char *name, *unit;
+    double per_inch;
+    const char *options, *spacing;
+} terminals[] = {
+    [TC_PLOT_SVG] = {"svg", "", 130,
+                     "dynamic font 'Times New Roman,16' background 'white' linewidth 1.2 "
+                     "dashlength 1.5",
+                     "set xtics offset 0,0.5\nset ytics offset 0.7,0\nset cbtics offset -0.7,0\n"
+                     "set xlabel offset 0,1.1\nset ylabel offset 2,0\nset cblabel offset -1,0\n"
+                     "set x2label offset 0,-0.3\nset key spacing 0.95\n"},
+    [TC_PLOT_PNG] = {"pngcairo", "", 300,
+                     "font 'Times New Roman,10' fontscale 3 linewidth 2.8 pointscale 3 "
+                     "dashlength 3",
+                     "set xlabel offset 0,0.3\nset key spacing 1.2\n"},
+    [TC_PLOT_PDF] = {"pdfcairo", "in", 1,
+                     "font 'Times New Roman,10' fontscale 0.72 linewidth 1.33 pointscale 0.72 "
+                     "dashlength 2.2",
+                     "set xlabel offset 0,0.3\nset key spacing 1.2\n"}};
 
 /* Between single quotes gnuplot expands nothing: no backquotes, macros or escapes. */
 static void add_plain(tc_text *script, const char *text)
@@ -111,6 +124,22 @@ static void add_infinite_ticks(tc_text *script, const tc_plot_axis *axis, const 
     tc_text_add_char(script, '\n');
 }
 
+static void add_named_ticks(tc_text *script, const tc_plot_axis *axis, const char *name)
+{
+    tc_text_printf(script, "set %stics noenhanced (", name);
+    const char *at = axis->names + strspn(axis->names, " ");
+    for (int tick = 0; *at; tick++) {
+        char word[TC_PLOT_LABEL_BYTES];
+        size_t length = strcspn(at, " ");
+        tc_set_label(word, "%.*s", (int)length, at);
+        tc_text_add(script, tick ? ", " : "");
+        add_plain(script, word);
+        tc_text_printf(script, " %d", tick);
+        at += length + strspn(at + length, " ");
+    }
+    tc_text_add(script, ")\n");
+}
+
 static void add_axis(tc_text *script, const tc_plot_axis *axis, const char *name)
 {
     tc_text_printf(script, "set %slabel ", name);
@@ -133,20 +162,33 @@ static void add_axis(tc_text *script, const tc_plot_axis *axis, const char *name
     }
     if (!isnan(axis->minus_infinity_at) || !isnan(axis->infinity_at))
         add_infinite_ticks(script, axis, name);
+    if (*axis->names)
+        add_named_ticks(script, axis, name);
     if (axis->no_ticks)
         tc_text_printf(script, "unset %stics\n", name);
 }
 
-static void add_data(tc_text *script, const tc_series *series, size_t index)
+static void add_coordinate(tc_text *script, double value, const tc_series *series,
+                           const tc_plot_axis *axis)
+{
+    double span = axis->greatest - axis->least;
+    if (series->kind == TC_SERIES_DOTS && span > 0) /* to a ten-thousandth of the axis */
+        tc_format_rounded(script, value, (int)fmax(1, fmin(17, 5 + log10(fabs(value) / span))));
+    else
+        tc_format_double(script, value);
+}
+
+static void add_block(tc_text *script, const tc_figure *figure, const tc_series *series,
+                      size_t index)
 {
     tc_text_printf(script, "$series%zu << END\n", index);
     for (size_t i = 0; i < series->count; i++) {
         tc_point point = series->points[i];
         bool drawn = isfinite(point.x) && isfinite(point.y);
         if (drawn) {
-            tc_format_double(script, point.x);
+            add_coordinate(script, point.x, series, &figure->x);
             tc_text_add_char(script, ' ');
-            tc_format_double(script, point.y);
+            add_coordinate(script, point.y, series, &figure->y);
         }
         if (drawn && series->kind == TC_SERIES_HEAT) {
             tc_text_add_char(script, ' ');
@@ -155,6 +197,28 @@ static void add_data(tc_text *script, const tc_series *series, size_t index)
         tc_text_add(script, series->kind == TC_SERIES_SEGMENTS && i % 2 ? "\n\n" : "\n");
     }
     tc_text_add(script, "END\n");
+}
+
+/* The blocks are numbered from `first`. */
+static void add_data(tc_text *script, const tc_figure *figure, size_t first)
+{
+    for (size_t i = 0; i < figure->count; i++)
+        if (figure->series[i].count > 0)
+            add_block(script, figure, &figure->series[i], first + i);
+}
+
+/* A dot is a very short line with round ends: a quarter of a marker's bytes in SVG and PDF. */
+static void add_dots(tc_text *script, const tc_series *series, const tc_plot_axis *x)
+{
+    if (series->count > 0) {
+        tc_text_add(script, ":(");
+        tc_format_rounded(script, (x->greatest - x->least) / 1000, 2);
+        tc_text_add(script, "):(0) with vectors nohead lw ");
+        tc_format_rounded(script, 5 * series->weight, 3);
+    } else {
+        tc_text_add(script, " with points pt 7 ps 0.6");
+    }
+    tc_text_printf(script, " lc rgb '%s'", dot_colours[series->colour % TC_DOT_COLOURS]);
 }
 
 static void add_style(tc_text *script, const tc_series *series)
@@ -183,18 +247,24 @@ static void add_style(tc_text *script, const tc_series *series)
     }
 }
 
-static void add_plot(tc_text *script, const tc_figure *figure)
+static void add_plot(tc_text *script, const tc_figure *figure, size_t first)
 {
-    tc_text_add(script, figure->count ? "plot " : "plot NaN notitle");
+    bool any_point = false;
+    for (size_t i = 0; i < figure->count; i++)
+        any_point |= figure->series[i].count > 0;
+    tc_text_add(script, any_point ? "plot " : "plot NaN notitle");
     for (size_t i = 0; i < figure->count; i++) {
         const tc_series *series = &figure->series[i];
-        tc_text_add(script, i ? ", \\\n     " : "");
+        tc_text_add(script, i || !any_point ? ", \\\n     " : "");
         if (series->count == 0)
             tc_text_add(script, "keyentry");
         else
-            tc_text_printf(script, "$series%zu using 1:2%s", i,
+            tc_text_printf(script, "$series%zu using 1:2%s", first + i,
                            series->kind == TC_SERIES_HEAT ? ":3" : "");
-        add_style(script, series);
+        if (series->kind == TC_SERIES_DOTS)
+            add_dots(script, series, &figure->x);
+        else
+            add_style(script, series);
         if (series->kind == TC_SERIES_POINTS && series->weight < 1 && *series->label) {
             tc_series legible = *series; /* a small marker is no use in the legend */
             legible.weight = 1;
@@ -233,19 +303,42 @@ static void narrow_legend(tc_text *script, const tc_figure *figure)
     tc_text_printf(script, "set key width -%zu\n", longest / 4);
 }
 
-void tc_figure_script(tc_text *script, const tc_figure *figure, tc_plot_format format)
+static bool has_dots(const tc_figure *figure)
 {
-    script->failed |= figure->failed;
+    for (size_t i = 0; i < figure->count; i++)
+        if (figure->series[i].kind == TC_SERIES_DOTS)
+            return true;
+    return false;
+}
+
+static void add_terminal(tc_text *script, const tc_figure *figure, tc_plot_format format,
+                         double width, double height)
+{
+    bool round_ends = has_dots(figure);
+    for (size_t i = 0; i < figure->panel_rows * figure->panel_columns; i++)
+        round_ends |= has_dots(&figure->panels[i]);
     tc_text_printf(script,
                    "# Draw with: gnuplot FILE.gp > FILE.svg\n"
                    "set encoding utf8\n"
-                   "set terminal %s\n"
-                   "set minussign\n"
-                   "set border 3 back\n"
-                   "set tics out nomirror scale 0.6,0.3\n"
-                   "set key outside right top Left reverse samplen 2.5\n",
-                   terminals[format == TC_PLOT_SCRIPT ? TC_PLOT_SVG : format]);
-    if (format == TC_PLOT_SVG || format == TC_PLOT_SCRIPT)
+                   "set terminal %s size ",
+                   terminals[format].name);
+    for (int side = 0; side < 2; side++) {
+        double size = (side ? height : width) * terminals[format].per_inch;
+        tc_format_rounded(script, *terminals[format].unit ? size : round(size), 6);
+        tc_text_printf(script, "%s%s", terminals[format].unit, side ? " " : ",");
+    }
+    tc_text_printf(script, "%s%s\n", terminals[format].options, round_ends ? " rounded" : "");
+}
+
+static void add_settings(tc_text *script, const tc_figure *figure, tc_plot_format format)
+{
+    script->failed |= figure->failed;
+    tc_text_add(script, terminals[format].spacing);
+    tc_text_add(script, "set minussign\n"
+                        "set border 3 back\n"
+                        "set tics out nomirror scale 0.6,0.3\n"
+                        "set key outside right top Left reverse samplen 2.5\n");
+    if (format == TC_PLOT_SVG)
         narrow_legend(script, figure);
     add_headings(script, figure);
     add_axis(script, &figure->x, "x");
@@ -260,8 +353,76 @@ void tc_figure_script(tc_text *script, const tc_figure *figure, tc_plot_format f
         tc_text_add(script, "set palette defined (0 '#f7f3c4', 1 '#8fd3b4', 2 '#2f9fc0', "
                             "3 '#24549e', 4 '#0b1a4f')\n");
     }
-    for (size_t i = 0; i < figure->count; i++)
-        if (figure->series[i].count > 0)
-            add_data(script, &figure->series[i], i);
-    add_plot(script, figure);
+}
+
+static void add_margins(tc_text *script, tc_plot_box box)
+{
+    const double edges[] = {box.left, box.right, box.bottom, box.top};
+    for (size_t i = 0; i < TC_COUNT(edges); i++) {
+        tc_text_printf(script, "set %cmargin at screen ", "lrbt"[i]);
+        tc_format_rounded(script, edges[i], 4);
+        tc_text_add_char(script, '\n');
+    }
+}
+
+static void add_panel(tc_text *script, const tc_figure *panel, size_t first, tc_plot_box box,
+                      tc_plot_format format)
+{
+    tc_text_add(script, "\nreset\n");
+    add_settings(script, panel, format);
+    add_margins(script, box);
+    if (panel->x.no_ticks && panel->y.no_ticks)
+        tc_text_add(script, "set border 15 lc rgb '#bbbbbb' lw 0.6\n");
+    add_plot(script, panel, first);
+}
+
+/* The title, the remark and the legend, as a plot without axes that spans all panels. */
+static void add_surround(tc_text *script, const tc_figure *figure, const tc_plot_layout *layout,
+                         tc_plot_format format)
+{
+    tc_figure surround = *figure;
+    surround.x.least = surround.y.least = 0;
+    surround.x.greatest = surround.y.greatest = 1;
+    surround.x.no_ticks = surround.y.no_ticks = true;
+    tc_text_add(script, "\nreset\n");
+    add_settings(script, &surround, format);
+    add_margins(script, layout->surround);
+    tc_text_add(script, "unset border\nset key left top samplen 1.5 at screen ");
+    tc_format_rounded(script, layout->legend.left, 4);
+    tc_text_add_char(script, ',');
+    tc_format_rounded(script, layout->legend.top, 4);
+    tc_text_add_char(script, '\n');
+    add_plot(script, &surround, 0);
+}
+
+static void add_panels(tc_text *script, const tc_figure *figure, tc_plot_format format)
+{
+    tc_plot_layout layout = tc_lay_out(figure);
+    add_terminal(script, figure, format, layout.width, layout.height);
+    size_t count = figure->panel_rows * figure->panel_columns;
+    for (size_t i = 0, first = 0; i < count; first += figure->panels[i++].count)
+        add_data(script, &figure->panels[i], first);
+    tc_text_add(script, "set multiplot\n");
+    for (size_t i = 0, first = 0; i < count; first += figure->panels[i++].count) {
+        const tc_figure *panel = &figure->panels[i];
+        if (panel->count > 0 || *panel->remark || panel->failed)
+            add_panel(script, panel, first,
+                      tc_panel_box(&layout, i / figure->panel_columns, i % figure->panel_columns),
+                      format);
+    }
+    add_surround(script, figure, &layout, format);
+    tc_text_add(script, "unset multiplot\n");
+}
+
+void tc_figure_script(tc_text *script, const tc_figure *figure, tc_plot_format format)
+{
+    format = format == TC_PLOT_SCRIPT ? TC_PLOT_SVG : format;
+    if (figure->panels) {
+        add_panels(script, figure, format);
+        return;
+    }
+    add_terminal(script, figure, format, 4.6, 3.1);
+    add_settings(script, figure, format);
+    add_data(script, figure, 0);
+    add_plot(script, figure, 0);
 }

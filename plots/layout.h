@@ -1,0 +1,24 @@
+/* Where the panels of a figure go. gnuplot's own layout would give each a different size. */
+#ifndef TC_PLOTS_LAYOUT_H
+#define TC_PLOTS_LAYOUT_H
+
+#include "plots/figure.h"
+
+/* In fractions of the page, from its bottom left. */
+typedef struct {
+    double left, right, bottom, top;
+} tc_plot_box;
+
+typedef struct {
+    double width, height; /* in inches */
+    tc_plot_box first;    /* the axes of the top left panel */
+    double across, down;  /* from a panel to the next */
+    tc_plot_box surround; /* the figure's title and remark stand on this */
+    tc_plot_box legend;
+} tc_plot_layout;
+
+tc_plot_layout tc_lay_out(const tc_figure *figure);
+
+tc_plot_box tc_panel_box(const tc_plot_layout *layout, size_t row, size_t column);
+
+#endif
