@@ -1,0 +1,36 @@
+/* The density estimates of a space, and the divergence between those of data and an embedding.
+ *
+ * To score many embeddings by KL alone, make the data's densities once. Each embedding then costs
+ * one pass over its own pairs. */
+#ifndef TC_ANALYSIS_QUALITY_DENSITY_H
+#define TC_ANALYSIS_QUALITY_DENSITY_H
+
+#include "core/metric/space.h"
+
+enum { TC_MAX_QUALITY_POINTS = 1000000 };
+
+/* The length scale sigma: 0.01, 0.1 and 1. */
+enum { TC_SIGMA_HUNDREDTH, TC_SIGMA_TENTH, TC_SIGMA_ONE, TC_SIGMAS };
+
+/* Borrows the points, and is not to be cleared. */
+static inline tc_space tc_euclidean_cloud(const tc_array *points)
+{
+    return (tc_space){.kind = TC_SPACE_POINTS, .count = points->rows, .points = *points};
+}
+
+/* Starts as {0}; threads may share one. */
+typedef struct {
+    size_t count;
+    double diameter;
+    double (*sums)[TC_SIGMAS]; /* for each x, of exp(-(d(x, y) / diameter)^2 / sigma) over all y */
+} tc_densities;
+
+/* TC_BAD_INPUT if all points coincide, or a coordinate or distance is not finite. */
+tc_status tc_densities_init(tc_densities *densities, const tc_space *space, tc_context *context);
+void tc_densities_clear(tc_densities *densities);
+
+/* KL(data || embedding) at each sigma. Refuses what tc_densities_init does, and another count. */
+tc_status tc_density_divergences(double kl[TC_SIGMAS], const tc_densities *data,
+                                 const tc_space *embedding, tc_context *context);
+
+#endif
