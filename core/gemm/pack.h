@@ -15,7 +15,7 @@ static inline tc_operand tc_operand_part(tc_operand lines, size_t first, size_t 
     return lines;
 }
 
-/* Fills a tc_packed whose sizes are those of the lines. */
+/* Fills a tc_packed whose sizes are those of the lines, and whose width is any whole vectors. */
 typedef void tc_pack_kernel(const tc_packed *packed, const tc_operand *lines);
 TC_DECLARE_KERNEL(tc_pack_kernel, tc_fill_panels);
 
