@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "trainer/extent.h"
+#include "trainer/data/scaling.h"
 
 typedef enum {
     TC_METHOD_TOPOAE,
@@ -61,6 +61,18 @@ typedef struct {
     size_t batch;
     size_t sub_batch; /* if above 1, a batch is runs of so many samples of one class */
     double rate, momentum, decay, classifier_decay;
+
+    /* The schedule. */
+    size_t epochs;   /* an autoencoder's most; the length of a classifier's cosine */
+    size_t patience; /* an autoencoder stops after so many epochs with no better validation loss */
+    size_t steps;    /* unless 0, exactly so many are taken, with no validation on the way */
+
+    /* The data. The rows are as in tc_split_options, and depend on no other part but the seed. */
+    size_t split, training_rows, validation_rows;
+    double validation_share, test_share;
+    tc_scaling_kind scaling; /* a run sets `bounded` from it */
+    size_t crop_padding;
+    bool flip;
 } tc_recipe;
 
 #endif

@@ -1,0 +1,31 @@
+/* A model with all that is needed to apply it to new samples. */
+#ifndef TC_TRAINER_RUN_TRAINED_H
+#define TC_TRAINER_RUN_TRAINED_H
+
+#include "trainer/models/model.h"
+
+/* Starts as {0}. It serves one caller at a time. */
+typedef struct {
+    tc_recipe recipe;
+    tc_engine engine;
+    tc_model *model;
+    tc_scaling scaling;
+    tc_names classes; /* a classifier's */
+    tc_names columns; /* if it was trained on a table with a header */
+} tc_trained;
+
+void tc_trained_clear(tc_trained *trained);
+
+/* Fills an empty array with a row for each sample: its code, or a classifier's features z. */
+tc_status tc_trained_codes(tc_array *codes, const tc_trained *trained, const tc_part *part,
+                           tc_context *context);
+
+/* Means over the samples, or NaN if there are none. The topological loss is that of batches of the
+ * recipe's size, in an order that is random but always the same. */
+tc_status tc_trained_losses(tc_losses *losses, const tc_trained *trained, const tc_part *part,
+                            tc_context *context);
+
+/* Fills an empty part with at most `most` of the samples, in that order. Free its `rows`. */
+tc_status tc_shuffle_part(tc_part *shuffled, const tc_part *part, size_t most, tc_context *context);
+
+#endif
