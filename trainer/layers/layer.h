@@ -19,6 +19,7 @@ typedef struct {
     tc_rectifier rectifier; /* norm */
     float slope;            /* norm: the rectifier's, below zero */
     float chance;           /* dropout: that an item is dropped */
+    bool pools;             /* norm: a max_pool follows, as part of it, which is much faster */
 } tc_layer_spec;
 
 /* What stays fixed for the life of a network. */

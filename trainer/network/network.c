@@ -67,7 +67,7 @@ static tc_status list_parameters(tc_network *network, tc_layer *layer, const cha
 static tc_status plan_layers(tc_network *network, const tc_network_spec *spec, tc_context *context)
 {
     network->output = spec->input;
-    size_t module = 0; /* PyTorch counts a rectifier as a layer */
+    size_t module = 0; /* PyTorch counts a rectifier and a maximum as layers */
     for (size_t k = 0; k < spec->layer_count; k++, module++) {
         tc_layer *layer = &network->layers[k];
         *layer = (tc_layer){spec->layers[k], spec->capacity, k, .input = network->output};
@@ -75,7 +75,7 @@ static tc_status plan_layers(tc_network *network, const tc_network_spec *spec, t
         network->output = layer->output;
         module += layer->spec.rectifier == TC_RECTIFY_BEFORE;
         TC_TRY(list_parameters(network, layer, spec->name, module, context));
-        module += layer->spec.rectifier == TC_RECTIFY_AFTER;
+        module += (layer->spec.rectifier == TC_RECTIFY_AFTER) + layer->spec.pools;
     }
     return TC_OK;
 }

@@ -1,0 +1,34 @@
+/* The vector kernels of the layers that need only one sweep over their data. */
+#ifndef TC_TRAINER_LAYERS_TASKS_H
+#define TC_TRAINER_LAYERS_TASKS_H
+
+#include "trainer/layers/layer.h"
+
+/* The data of each task below. Their items are samples. */
+typedef struct {
+    const tc_layer *layer;
+    const tc_flow *flow;
+} tc_layer_call;
+
+/* A task that has no array to write is left out. */
+static inline void tc_share_samples(tc_share_task *task, const float *written,
+                                    const tc_layer *layer, const tc_flow *flow, const tc_pass *pass)
+{
+    if (written)
+        tc_share(pass->count, pass->count * tc_extent_floats(layer->input) / 2, task,
+                 &(tc_layer_call){layer, flow}, &layer->capacity.engine);
+}
+
+TC_DECLARE_KERNEL(tc_share_task, tc_tanh_forward);
+TC_DECLARE_KERNEL(tc_share_task, tc_tanh_backward);
+TC_DECLARE_KERNEL(tc_share_task, tc_max_pool_forward);
+TC_DECLARE_KERNEL(tc_share_task, tc_max_pool_backward);
+TC_DECLARE_KERNEL(tc_share_task, tc_average_pool_forward);
+TC_DECLARE_KERNEL(tc_share_task, tc_average_pool_backward);
+/* From `input` to `output`, with the two 32-bit keys that start `kept`. */
+TC_DECLARE_KERNEL(tc_share_task, tc_drop_items);
+
+/* The output of a 2 by 2 maximum. */
+tc_status tc_plan_windows(tc_layer *layer, tc_context *context);
+
+#endif
