@@ -10,7 +10,7 @@ typedef struct {
     const float *samples; /* followed by TC_SLACK_FLOATS */
     size_t sample_count;
     /* The batch has `count` members. Member i is sample picks[i], so one that is drawn twice is
-     * computed once, or sample i if `picks` is NULL. Only models without dropout take picks. */
+     * computed once, or sample i if `picks` is NULL. See tc_model_takes_picks. */
     size_t count;
     const uint32_t *picks;
     const uint32_t *classes; /* one a sample; NULL for an autoencoder */
@@ -28,7 +28,8 @@ typedef struct {
 typedef struct tc_model tc_model;
 
 /* The parameters start as PyTorch would draw them, from the recipe's seed. No batch has more than
- * recipe->batch members. A model that never `learns` takes much less memory. */
+ * recipe->batch members. A model that never `learns` takes much less memory. The batch of a
+ * topological autoencoder and the sub-batch of a topological classifier hold 512 at most. */
 tc_status tc_model_create(tc_model **model, const tc_recipe *recipe, const tc_engine *engine,
                           bool learns, tc_context *context);
 void tc_model_free(tc_model *model);
@@ -36,6 +37,7 @@ void tc_model_free(tc_model *model);
 /* All that a checkpoint holds of it. The layout depends only on the recipe and the engine's isa. */
 tc_parameter *const *tc_model_parameters(size_t *count, const tc_model *model);
 
+/* True of classifiers that draw no random numbers for each member. */
 bool tc_model_takes_picks(const tc_model *model);
 
 /* The columns of a code, or of a classifier's features z. */
