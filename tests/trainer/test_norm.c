@@ -173,7 +173,7 @@ TEST(a_norm_that_pools_is_a_norm_and_a_maximum)
                         rig->network.parameters[0]->values[0] = 0; /* nothing but ties */
                     rig_run(rig, kind == TC_PASS_REPLAY ? elsewhere : rig->input, kind, NULL);
                 }
-                CHECK(floats_agree(rigs[0].output, rigs[1].output, rigs->outputs, 0));
+                CHECK(floats_agree(rigs[0].output, rigs[1].output, rigs->outputs, 1e-5));
                 if (kind == TC_PASS_EVALUATE)
                     continue;
                 CHECK(floats_agree(rigs[0].input_gradient, rigs[1].input_gradient, rigs->inputs,

@@ -1,15 +1,11 @@
 #include "trainer/layers/tasks.h"
 #include "trainer/layers/window.h"
 
-TC_INLINE tc_vf_mask winner(const tc_flow *flow, tc_window_place place)
-{
-    return tc_winning_corner(tc_load_window(flow->deciding_input, place), tc_vf_all(1));
-}
-
 TC_INLINE void take(const void *data, tc_window_place place)
 {
     const tc_flow *flow = data;
-    tc_vf item = tc_take_corner(tc_load_window(flow->input, place), winner(flow, place));
+    tc_vf item = tc_take_winner(tc_load_window(flow->input, place),
+                                tc_load_window(flow->deciding_input, place));
     tc_store_within(flow->output + place.output, item, place.room);
 }
 
@@ -17,7 +13,8 @@ TC_INLINE void put(const void *data, tc_window_place place)
 {
     const tc_flow *flow = data;
     tc_vf gradient = tc_vf_load(flow->output_gradient + place.output);
-    tc_store_window(flow->input_gradient, tc_put_corner(gradient, winner(flow, place)), place);
+    tc_window keys = tc_load_window(flow->deciding_input, place);
+    tc_store_window(flow->input_gradient, tc_give_winner(gradient, keys), place);
 }
 
 TC_INLINE void put_zero(const void *data, tc_window_place place)

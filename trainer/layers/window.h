@@ -2,7 +2,7 @@
 #ifndef TC_TRAINER_LAYERS_WINDOW_H
 #define TC_TRAINER_LAYERS_WINDOW_H
 
-#include "core/runtime/simd_halves.h"
+#include "core/runtime/simd_choices.h"
 #include "trainer/extent.h"
 #include "trainer/layers/lanes.h"
 
@@ -25,6 +25,11 @@ typedef struct {
 
 typedef void tc_window_visit(const void *data, tc_window_place place);
 
+TC_INLINE bool tc_windows_are_paired(tc_extent input)
+{
+    return 2 * input.channels == LANES && input.width / 2 % 2 == 0;
+}
+
 TC_INLINE void tc_visit_windows_as(tc_window_visit *visit, const void *data, tc_extent input,
                                    size_t sample, bool paired)
 {
@@ -43,7 +48,7 @@ TC_INLINE void tc_visit_windows_as(tc_window_visit *visit, const void *data, tc_
 TC_INLINE void tc_visit_windows(tc_window_visit *visit, const void *data, tc_extent input,
                                 size_t sample)
 {
-    if (2 * input.channels == LANES && input.width / 2 % 2 == 0)
+    if (tc_windows_are_paired(input))
         tc_visit_windows_as(visit, data, input, sample, true);
     else
         tc_visit_windows_as(visit, data, input, sample, false);
@@ -91,37 +96,31 @@ TC_INLINE void tc_store_window(float *image, tc_window window, tc_window_place p
         tc_store_within(image + tc_corner_index(place, k), window.at[k], place.room);
 }
 
-/* The corner where `direction` times the item is greatest: the first of equals, or a NaN. */
-TC_INLINE tc_vf_mask tc_winning_corner(tc_window window, tc_vf direction)
+/* The winner is the corner with the greatest key, and the first of equals. */
+TC_INLINE tc_vf tc_by_winning_row(tc_window keys, tc_vf upper, tc_vf lower)
 {
-    tc_vf best = window.at[0] * direction;
-    tc_vf_mask winner = {0};
-#pragma GCC unroll 3
-    for (int k = 1; k < TC_CORNERS; k++) {
-        tc_vf key = window.at[k] * direction;
-        tc_vf_mask wins = (key > best) | (key != key);
-        best = tc_vf_select(wins, key, best);
-        winner = (wins & k) | (~wins & winner);
-    }
-    return winner;
+    return tc_vf_if_greater(tc_vf_max(keys.at[2], keys.at[3]), tc_vf_max(keys.at[0], keys.at[1]),
+                            lower, upper);
 }
 
-TC_INLINE tc_vf tc_take_corner(tc_window window, tc_vf_mask corner)
+/* The winner's item, or NaN if any key is. */
+TC_INLINE tc_vf tc_take_winner(tc_window items, tc_window keys)
 {
-    tc_vf item = window.at[0];
-#pragma GCC unroll 3
-    for (int k = 1; k < TC_CORNERS; k++)
-        item = tc_vf_select(corner == k, window.at[k], item);
-    return item;
+    tc_vf upper = tc_vf_if_greater(keys.at[1], keys.at[0], items.at[1], items.at[0]);
+    tc_vf lower = tc_vf_if_greater(keys.at[3], keys.at[2], items.at[3], items.at[2]);
+    tc_vf item = tc_vf_unless_nan(tc_by_winning_row(keys, upper, lower), keys.at[0], keys.at[1]);
+    return tc_vf_unless_nan(item, keys.at[2], keys.at[3]);
 }
 
 /* The other corners are zero. */
-TC_INLINE tc_window tc_put_corner(tc_vf item, tc_vf_mask corner)
+TC_INLINE tc_window tc_give_winner(tc_vf item, tc_window keys)
 {
-    tc_window window;
-    TC_EACH_CORNER (k)
-        window.at[k] = tc_vf_select(corner == k, item, (tc_vf){0});
-    return window;
+    tc_vf zero = {0}, upper = tc_by_winning_row(keys, item, zero),
+          lower = tc_by_winning_row(keys, zero, item);
+    return (tc_window){{tc_vf_if_greater(keys.at[1], keys.at[0], zero, upper),
+                        tc_vf_if_greater(keys.at[1], keys.at[0], upper, zero),
+                        tc_vf_if_greater(keys.at[3], keys.at[2], zero, lower),
+                        tc_vf_if_greater(keys.at[3], keys.at[2], lower, zero)}};
 }
 
 #endif

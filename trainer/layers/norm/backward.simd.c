@@ -12,19 +12,22 @@ TC_INLINE void add_gradients(tc_vf sums[2], const sweep *s, size_t k, size_t c, 
 {
     (void)sample;
     tc_vf gradient = load_gradient(s, k, c);
+    tc_fetch_ahead(s->flow.output_gradient + k);
+    tc_fetch_ahead(s->sources + k);
     sums[0] += gradient;
     sums[1] = tc_vf_mul_add(gradient, load_source(s, k) - tc_vf_load(s->own.mean + c), sums[1]);
+}
+
+TC_INLINE void sum_part(sweep *s, size_t first, size_t end)
+{
+    clear_part(s);
+    add_samples(add_gradients, s, s->output, first, end);
 }
 
 static void sum_parts(const void *data, size_t first, size_t end, int thread)
 {
     (void)thread;
-    const sweep s = *(const sweep *)data;
-    for (size_t part = first; part < end; part++) {
-        clear_part(&s, part);
-        add_samples(add_gradients, &s, s.output, part, first_sample(&s, part),
-                    first_sample(&s, part + 1));
-    }
+    specialise(sum_part, data, first, end);
 }
 
 /* Updates the parameters, and turns the two sums into a line in x - mean: the gradient that each
@@ -74,6 +77,9 @@ TC_INLINE void spread_rows(const sweep *s, size_t sample)
             if (s->before)
                 gradient = rectify(s, gradient, tc_vf_load(s->deciding_sources + k));
             tc_store_within(s->flow.input_gradient + k, gradient, width - c);
+            tc_fetch_ahead(s->flow.output_gradient + k);
+            tc_fetch_ahead(s->sources + k);
+            tc_fetch_ahead(s->flow.input_gradient + k);
         }
 }
 
@@ -82,9 +88,12 @@ TC_INLINE void spread_window(const void *data, tc_window_place place)
     const sweep *s = data;
     tc_window items = tc_load_window(s->flow.input, place);
     tc_window gradients =
-        tc_put_corner(through_output(s, place.output, place.channel), winning_corner(s, place));
-    TC_EACH_CORNER (k)
+        tc_give_winner(through_output(s, place.output, place.channel), load_keys(s, place));
+    TC_EACH_CORNER (k) {
         gradients.at[k] += through_statistics(s, items.at[k], place.channel);
+        tc_fetch_ahead(s->flow.input + tc_corner_index(place, k));
+        tc_fetch_ahead(s->flow.input_gradient + tc_corner_index(place, k));
+    }
     tc_store_window(s->flow.input_gradient, gradients, place);
 }
 
@@ -95,26 +104,31 @@ TC_INLINE void spread_leftover(const void *data, tc_window_place place)
     tc_store_within(s->flow.input_gradient + place.input, gradient, place.room);
 }
 
+TC_INLINE void spread_part(sweep *s, size_t first, size_t end)
+{
+    s->sums = s->layer->scratch; /* the totals */
+    for (size_t sample = first; sample < end; sample++) {
+        s->copies = copies_of(s, sample);
+        if (s->pools) {
+            tc_visit_windows(spread_window, s, s->layer->input, sample);
+            tc_visit_leftovers(spread_leftover, s, s->layer->input, sample);
+        } else {
+            spread_rows(s, sample);
+        }
+    }
+}
+
 static void spread_parts(const void *data, size_t first, size_t end, int thread)
 {
     (void)thread;
-    sweep s = *(const sweep *)data;
-    for (size_t sample = first_sample(&s, first); sample < first_sample(&s, end); sample++) {
-        s.copies = copies_of(&s, sample);
-        if (s.layer->spec.pools) {
-            tc_visit_windows(spread_window, &s, s.layer->input, sample);
-            tc_visit_leftovers(spread_leftover, &s, s.layer->input, sample);
-        } else {
-            spread_rows(&s, sample);
-        }
-    }
+    specialise(spread_part, data, first, end);
 }
 
 void TC_KERNEL(tc_norm_backward)(const tc_layer *layer, const tc_flow *flow, const tc_pass *pass)
 {
     sweep s = start_sweep(layer, flow, pass);
     share_parts(sum_parts, &s);
-    total_parts(&s, s.output);
+    total_parts(&s, s.output.width);
     use_sums(&s);
     if (flow->input_gradient)
         share_parts(spread_parts, &s);

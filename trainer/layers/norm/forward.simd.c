@@ -6,51 +6,89 @@ static const float EPSILON = 1e-5F, MOMENTUM = 0.1F;
  * deviations off. So no more than four bits of a variance cancel. */
 enum { GUESS_PIXELS = 4, MOST_CANCELLING = 16, MOST_ROUNDS = 3 };
 
-TC_INLINE void add_moments(tc_vf sums[2], const sweep *s, size_t k, size_t c, size_t sample)
+TC_INLINE void add_moments(tc_vf sums[2], tc_vf offset, float copies)
 {
-    tc_vf item = s->before ? load_source(s, k) : tc_vf_load(s->flow.input + k);
-    tc_vf offset = item - tc_vf_load(s->own.mean + c), weighted = offset * copies_of(s, sample);
+    tc_vf weighted = offset * copies;
     sums[0] += weighted;
     sums[1] = tc_vf_mul_add(weighted, offset, sums[1]);
 }
 
-TC_INLINE void keep_winner(const void *data, tc_window_place place)
+TC_INLINE void read_item(tc_vf sums[2], const sweep *s, size_t k, size_t c, size_t sample)
+{
+    add_moments(sums, load_source(s, k) - tc_vf_load(s->own.mean + c), copies_of(s, sample));
+    tc_fetch_ahead(s->sources + k);
+}
+
+TC_INLINE void read_window(const void *data, tc_window_place place)
 {
     const sweep *s = data;
-    tc_vf winner = tc_take_corner(tc_load_window(s->flow.input, place), winning_corner(s, place));
+    tc_window items = tc_load_window(s->flow.input, place);
+    tc_vf winner = tc_take_winner(items, load_keys(s, place)), sums[2] = {-(tc_vf){0}, {0}};
+    TC_EACH_CORNER (k) {
+        add_moments(sums, items.at[k] - tc_vf_load(s->own.mean + place.channel), 1);
+        tc_fetch_ahead(s->flow.input + tc_corner_index(place, k));
+    }
+    add_to_part(s, place.channel, sums, s->copies);
     tc_store_within(s->own.winners + place.output, winner, place.room);
+}
+
+TC_INLINE void read_leftover(const void *data, tc_window_place place)
+{
+    const sweep *s = data;
+    tc_vf offset =
+        tc_vf_load(s->flow.input + place.input) - tc_vf_load(s->own.mean + place.channel);
+    tc_vf sums[2] = {-(tc_vf){0}, {0}};
+    if (place.room < LANES)
+        offset = tc_vf_select(tc_lane_numbers() < (int)place.room, offset, (tc_vf){0});
+    add_moments(sums, offset, 1);
+    add_to_part(s, place.channel, sums, s->copies);
+}
+
+TC_INLINE void read_part(sweep *s, size_t first, size_t end)
+{
+    clear_part(s);
+    if (!s->pools) {
+        add_samples(read_item, s, s->input, first, end);
+        return;
+    }
+    for (size_t sample = first; sample < end; sample++) {
+        s->copies = copies_of(s, sample);
+        tc_visit_windows(read_window, s, s->layer->input, sample);
+        tc_visit_leftovers(read_leftover, s, s->layer->input, sample);
+    }
 }
 
 static void read_parts(const void *data, size_t first, size_t end, int thread)
 {
     (void)thread;
-    const sweep s = *(const sweep *)data;
-    bool pools = s.layer->spec.pools;
-    for (size_t part = first; part < end; part++) {
-        clear_part(&s, part);
-        size_t start = first_sample(&s, part), stop = first_sample(&s, part + 1);
-        size_t run = pools ? 1 : stop - start;
-        for (size_t sample = start; sample < stop; sample += run) {
-            if (s.pass->kind != TC_PASS_EVALUATE)
-                add_samples(add_moments, &s, s.input, part, sample, sample + run);
-            if (pools)
-                tc_visit_windows(keep_winner, &s, s.layer->input, sample);
+    specialise(read_part, data, first, end);
+}
+
+/* The lanes that read_parts adds to. */
+static size_t width_read(const sweep *s)
+{
+    if (!s->pools)
+        return s->input.width;
+    return tc_windows_are_paired(s->layer->input) ? LANES : s->layer->input.channels;
+}
+
+TC_INLINE void write_part(sweep *s, size_t first, size_t end)
+{
+    size_t width = s->output.width, floats = s->output.rows * width;
+    for (size_t row = first * floats; row < end * floats; row += width)
+        for (size_t c = 0; c < width; c += LANES) {
+            size_t k = row + c;
+            tc_vf item = rectify_after(s, normalise(&s->own, c, load_source(s, k)), k, c);
+            tc_store_within(s->flow.output + k, item, width - c);
+            tc_fetch_ahead(s->sources + k);
+            tc_fetch_ahead(s->flow.output + k);
         }
-    }
 }
 
 static void write_parts(const void *data, size_t first, size_t end, int thread)
 {
     (void)thread;
-    const sweep s = *(const sweep *)data;
-    size_t width = s.output.width, floats = s.output.rows * width;
-    size_t stop = first_sample(&s, end) * floats;
-    for (size_t row = first_sample(&s, first) * floats; row < stop; row += width)
-        for (size_t c = 0; c < width; c += LANES) {
-            tc_vf item = normalise(&s.own, c, load_source(&s, row + c));
-            tc_store_within(s.flow.output + row + c, rectify_after(&s, item, row + c, c),
-                            width - c);
-        }
+    specialise(write_part, data, first, end);
 }
 
 static void guess_means(const sweep *s)
@@ -99,7 +137,7 @@ static const float *measure(const sweep *s)
     for (int round = 0; round < MOST_ROUNDS; round++) {
         repeat_channels(s->own.mean, s);
         share_parts(read_parts, s);
-        total_parts(s, s->input);
+        total_parts(s, width_read(s));
         if (settle_moments(s, items))
             break;
     }
@@ -116,7 +154,7 @@ static const float *measure(const sweep *s)
 
 static const float *recall(const sweep *s)
 {
-    if (s->layer->spec.pools)
+    if (s->pools)
         share_parts(read_parts, s);
     memcpy(s->own.mean, s->layer->parameters[TC_NORM_MEAN].values, s->pitch * sizeof(float));
     return s->layer->parameters[TC_NORM_VARIANCE].values;

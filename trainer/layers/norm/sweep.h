@@ -27,14 +27,16 @@ TC_INLINE row_shape rows_of(tc_extent extent)
 typedef struct {
     const tc_layer *layer;
     const tc_pass *pass;
+    const float *all_copies;
     tc_flow flow;
     tc_norm_record own, deciding;
     const float *sources, *deciding_sources; /* the input that each output comes from */
     row_shape input, output;
     size_t pitch, parts, part_samples;
+    bool pools;
     bool before; /* the rectifier's place; having none is having a slope of 1 after */
     float slope;
-    float *sums;  /* two arrays for each part */
+    float *sums;  /* two arrays for each part; in a task, those of the part at hand */
     float copies; /* of the sample at hand */
 } sweep;
 
@@ -49,6 +51,7 @@ TC_INLINE sweep start_sweep(const tc_layer *layer, const tc_flow *flow, const tc
     bool pools = layer->spec.pools;
     return (sweep){layer,
                    pass,
+                   pass->copies,
                    *flow,
                    own,
                    deciding,
@@ -59,6 +62,7 @@ TC_INLINE sweep start_sweep(const tc_layer *layer, const tc_flow *flow, const tc
                    .pitch = tc_norm_pitch(layer),
                    .parts = howmany(pass->count, samples),
                    .part_samples = samples,
+                   .pools = pools,
                    .before = layer->spec.rectifier == TC_RECTIFY_BEFORE,
                    .slope = layer->spec.rectifier == TC_RECTIFY_NEVER ? 1 : layer->spec.slope,
                    .sums = layer->scratch};
@@ -71,14 +75,40 @@ TC_INLINE void share_parts(tc_share_task *task, const sweep *s)
              &s->layer->capacity.engine);
 }
 
-TC_INLINE size_t first_sample(const sweep *s, size_t part)
+/* Does samples `first` to `end` - 1, which are one part. */
+typedef void part_work(sweep *s, size_t first, size_t end);
+
+TC_INLINE void work_on_parts(part_work *work, sweep s, size_t first, size_t end)
 {
-    return MIN(part * s->part_samples, s->pass->count);
+    for (size_t part = first; part < end; part++) {
+        s.sums = s.layer->scratch + 2 * part * s.pitch;
+        work(&s, part * s.part_samples, MIN((part + 1) * s.part_samples, s.pass->count));
+    }
+}
+
+/* Inlines `work` three times. Outside replays the compiler then knows the rectifier's place, and
+ * that what decides is what it has already loaded. */
+TC_INLINE void specialise(part_work *work, const void *data, size_t first, size_t end)
+{
+    sweep s = *(const sweep *)data;
+    if (s.pass->kind == TC_PASS_REPLAY) {
+        work_on_parts(work, s, first, end);
+        return;
+    }
+    s.deciding = s.own;
+    s.deciding_sources = s.sources;
+    s.flow.deciding_input = s.flow.input;
+    if (s.before) {
+        s.pools = false;
+        work_on_parts(work, s, first, end);
+    } else {
+        work_on_parts(work, s, first, end);
+    }
 }
 
 TC_INLINE float copies_of(const sweep *s, size_t sample)
 {
-    return s->pass->copies ? s->pass->copies[sample] : 1;
+    return s->all_copies ? s->all_copies[sample] : 1;
 }
 
 /* How many items each channel has, copies included. */
@@ -93,7 +123,7 @@ TC_INLINE float population(const sweep *s)
 /* Multiplying keeps a NaN, even with a slope of zero. */
 TC_INLINE tc_vf rectify(const sweep *s, tc_vf item, tc_vf deciding)
 {
-    return tc_vf_select(deciding > 0, item, item * s->slope);
+    return tc_vf_if_greater(deciding, (tc_vf){0}, item, item * s->slope);
 }
 
 TC_INLINE tc_vf normalise(const tc_norm_record *record, size_t c, tc_vf item)
@@ -116,10 +146,12 @@ TC_INLINE tc_vf rectify_after(const sweep *s, tc_vf item, size_t k, size_t c)
                : rectify(s, item, normalise(&s->deciding, c, tc_vf_load(s->deciding_sources + k)));
 }
 
-TC_INLINE tc_vf_mask winning_corner(const sweep *s, tc_window_place place)
+TC_INLINE tc_window load_keys(const sweep *s, tc_window_place place)
 {
-    return tc_winning_corner(tc_load_window(s->flow.deciding_input, place),
-                             tc_vf_load(s->deciding.direction + place.channel));
+    tc_window keys = tc_load_window(s->flow.deciding_input, place);
+    TC_EACH_CORNER (k)
+        keys.at[k] *= tc_vf_load(s->deciding.direction + place.channel);
+    return keys;
 }
 
 TC_INLINE void repeat_channels(float *array, const sweep *s)
@@ -129,15 +161,19 @@ TC_INLINE void repeat_channels(float *array, const sweep *s)
         array[k] = array[k - channels];
 }
 
+TC_INLINE void add_to_part(const sweep *s, size_t c, const tc_vf sums[2], float weight)
+{
+    float *first = s->sums + c, *second = first + s->pitch;
+    tc_vf_store(first, tc_vf_mul_add(sums[0], tc_vf_all(weight), tc_vf_load(first)));
+    tc_vf_store(second, tc_vf_mul_add(sums[1], tc_vf_all(weight), tc_vf_load(second)));
+}
+
 /* Adds to two sums the terms of the vector at index k, which starts in column c. */
 typedef void terms(tc_vf sums[2], const sweep *s, size_t k, size_t c, size_t sample);
 
-/* Adds samples `first` to `end` - 1 to the sums of their part. A tile has rows of one sample, or
- * samples of one row. */
-TC_INLINE void add_samples(terms *add, const sweep *s, row_shape shape, size_t part, size_t first,
-                           size_t end)
+/* A tile has rows of one sample, or samples of one row. */
+TC_INLINE void add_samples(terms *add, const sweep *s, row_shape shape, size_t first, size_t end)
 {
-    float *sums = s->sums + 2 * part * s->pitch;
     size_t step = shape.rows == 1, run = step ? end - first : shape.rows;
     for (size_t sample = first; sample < end; sample += step ? run : 1)
         for (size_t row = 0; row < run; row += TILE_ROWS) {
@@ -146,29 +182,28 @@ TC_INLINE void add_samples(terms *add, const sweep *s, row_shape shape, size_t p
                 tc_vf tile[2] = {{0}, {0}};
                 for (size_t r = row; r < stop; r++)
                     add(tile, s, start + r * shape.width + c, c, sample + r * step);
-                tc_vf_store(sums + c, tc_vf_load(sums + c) + tile[0]);
-                tc_vf_store(sums + s->pitch + c, tc_vf_load(sums + s->pitch + c) + tile[1]);
+                add_to_part(s, c, tile, 1);
             }
         }
 }
 
-TC_INLINE void clear_part(const sweep *s, size_t part)
+TC_INLINE void clear_part(const sweep *s)
 {
-    memset(s->sums + 2 * part * s->pitch, 0, 2 * s->pitch * sizeof(float));
+    memset(s->sums, 0, 2 * s->pitch * sizeof(float));
 }
 
 /* Leaves each channel's totals in the first part's arrays, with zeros after them. */
-TC_INLINE void total_parts(const sweep *s, row_shape shape)
+TC_INLINE void total_parts(const sweep *s, size_t width)
 {
     size_t channels = s->layer->input.channels;
     for (float *sums = s->sums; sums < s->sums + 2 * s->pitch; sums += s->pitch) {
-        for (size_t c = 0; c < shape.width; c += LANES) {
+        for (size_t c = 0; c < width; c += LANES) {
             tc_vf total = {0};
             for (size_t part = 0; part < s->parts; part++)
                 total += tc_vf_load(sums + 2 * part * s->pitch + c);
             tc_vf_store(sums + c, total);
         }
-        for (size_t k = shape.width; k-- > channels;)
+        for (size_t k = width; k-- > channels;)
             sums[k - channels] += sums[k];
         for (size_t k = channels; k < s->pitch; k++)
             sums[k] = 0;
