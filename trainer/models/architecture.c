@@ -35,12 +35,18 @@ static void add_convolution(tc_layer_list *list, size_t outputs, size_t window, 
         (tc_layer_spec){&tc_norm_layer, .rectifier = TC_RECTIFY_AFTER, .slope = CLASSIFIER_SLOPE});
 }
 
+/* The norm that ends the list takes it in. */
+static void end_with_maximum(tc_layer_list *list)
+{
+    list->layers[list->count - 1].pools = true;
+}
+
 static void list_mnist_cnn(tc_layer_list *list)
 {
     const size_t filters[] = {8, 32, 64, CNN_FEATURES};
     for (size_t k = 0; k < TC_COUNT(filters); k++) {
         add_convolution(list, filters[k], 3, 1);
-        add(list, (tc_layer_spec){.kind = &tc_max_pool_layer});
+        end_with_maximum(list);
     }
 }
 
@@ -49,7 +55,7 @@ static void list_cnn13(tc_layer_list *list)
     for (size_t filters = 128; filters <= 256; filters *= 2) {
         for (size_t k = 0; k < 3; k++)
             add_convolution(list, filters, 3, 1);
-        add(list, (tc_layer_spec){.kind = &tc_max_pool_layer});
+        end_with_maximum(list);
         add(list, (tc_layer_spec){&tc_dropout_layer, .chance = 0.5F});
     }
     add_convolution(list, 512, 3, 0);

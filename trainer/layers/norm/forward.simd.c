@@ -19,6 +19,7 @@ TC_INLINE void read_item(tc_vf sums[2], const sweep *s, size_t k, size_t c, size
     tc_fetch_ahead(s->sources + k);
 }
 
+/* Sums start at -0, since the compiler may leave out adding to that, though not to 0. */
 TC_INLINE void read_window(const void *data, tc_window_place place)
 {
     const sweep *s = data;
