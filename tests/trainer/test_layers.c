@@ -84,9 +84,8 @@ TEST(a_maximum_takes_the_first_of_equals_or_a_nan)
         for (size_t k = 0; k < rig.inputs; k++)
             rig.input[k] =
                 spoiled && tc_random_below(&random, 20) == 0 ? NAN : roundf(rig.input[k]);
-        float *elsewhere = random_floats(rig.inputs, &random),
-              *expected = calloc(rig.inputs, sizeof(float));
-        REQUIRE(expected);
+        float *elsewhere = random_floats(rig.inputs, &random);
+        float *expected = memset(random_floats(rig.inputs, &random), 0, rig.inputs * sizeof(float));
         for (tc_pass_kind kind = TC_PASS_TRAIN; kind <= TC_PASS_REPLAY; kind++) {
             const float *input = kind == TC_PASS_TRAIN ? rig.input : elsewhere;
             rig_run(&rig, input, kind, NULL);

@@ -9,13 +9,8 @@ static tc_status plan(tc_layer *layer, tc_context *context)
         return tc_fail(context, TC_BAD_INPUT, "the chance of dropout must be in [0, 1)");
     layer->output = layer->input;
     layer->kept_floats = sizeof(uint64_t) / sizeof(float);
+    layer->forward_task = TC_SELECT_KERNEL(tc_drop_items, layer->capacity.engine.isa);
     return TC_OK;
-}
-
-static void drop(const tc_layer *layer, const tc_flow *flow, const tc_pass *pass)
-{
-    tc_share_samples(TC_SELECT_KERNEL(tc_drop_items, layer->capacity.engine.isa), flow->output,
-                     layer, flow, pass);
 }
 
 static void forward(const tc_layer *layer, const tc_flow *flow, const tc_pass *pass)
@@ -29,12 +24,14 @@ static void forward(const tc_layer *layer, const tc_flow *flow, const tc_pass *p
         memcpy(flow->output, flow->input,
                pass->count * tc_extent_floats(layer->input) * sizeof(float));
     else
-        drop(layer, flow, pass);
+        tc_share_forward(layer, flow, pass);
 }
 
 static void backward(const tc_layer *layer, const tc_flow *flow, const tc_pass *pass)
 {
-    drop(layer, &(tc_flow){.input = flow->output_gradient, .output = flow->input_gradient}, pass);
+    tc_flow reversed = {.input = flow->output_gradient, .output = flow->input_gradient};
+    if (flow->input_gradient)
+        tc_share_forward(layer, &reversed, pass);
 }
 
 const tc_layer_kind tc_dropout_layer = {plan, forward, backward};

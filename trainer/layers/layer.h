@@ -74,6 +74,7 @@ typedef struct {
     tc_parameter parameters[TC_MAX_LAYER_PARAMETERS]; /* name ("weight"), shape and start */
     size_t parameter_count;
     size_t kept_floats, scratch_floats;
+    tc_share_task *forward_task, *backward_task; /* if it uses the passes of tasks.h */
 
     /* Both start on a cache line. `kept` starts as zeros and is the layer's own; `scratch` is
      * shared with the other layers, so it holds nothing from one call to the next. */

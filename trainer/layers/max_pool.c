@@ -1,3 +1,4 @@
+/* The models use norms that pool, which are tested against a norm followed by this. */
 #include "trainer/layers/tasks.h"
 
 tc_status tc_plan_windows(tc_layer *layer, tc_context *context)
@@ -12,16 +13,11 @@ tc_status tc_plan_windows(tc_layer *layer, tc_context *context)
     return TC_OK;
 }
 
-static void forward(const tc_layer *layer, const tc_flow *flow, const tc_pass *pass)
+static tc_status plan(tc_layer *layer, tc_context *context)
 {
-    tc_share_samples(TC_SELECT_KERNEL(tc_max_pool_forward, layer->capacity.engine.isa),
-                     flow->output, layer, flow, pass);
+    layer->forward_task = TC_SELECT_KERNEL(tc_max_pool_forward, layer->capacity.engine.isa);
+    layer->backward_task = TC_SELECT_KERNEL(tc_max_pool_backward, layer->capacity.engine.isa);
+    return tc_plan_windows(layer, context);
 }
 
-static void backward(const tc_layer *layer, const tc_flow *flow, const tc_pass *pass)
-{
-    tc_share_samples(TC_SELECT_KERNEL(tc_max_pool_backward, layer->capacity.engine.isa),
-                     flow->input_gradient, layer, flow, pass);
-}
-
-const tc_layer_kind tc_max_pool_layer = {tc_plan_windows, forward, backward};
+const tc_layer_kind tc_max_pool_layer = {plan, tc_share_forward, tc_share_backward};

@@ -10,14 +10,8 @@ typedef struct {
     const tc_flow *flow;
 } tc_layer_call;
 
-/* A task that has no array to write is left out. */
-static inline void tc_share_samples(tc_share_task *task, const float *written,
-                                    const tc_layer *layer, const tc_flow *flow, const tc_pass *pass)
-{
-    if (written)
-        tc_share(pass->count, pass->count * tc_extent_floats(layer->input) / 2, task,
-                 &(tc_layer_call){layer, flow}, &layer->capacity.engine);
-}
+/* Passes that share out the layer's `forward_task` and `backward_task`. */
+tc_layer_pass tc_share_forward, tc_share_backward;
 
 TC_DECLARE_KERNEL(tc_share_task, tc_tanh_forward);
 TC_DECLARE_KERNEL(tc_share_task, tc_tanh_backward);

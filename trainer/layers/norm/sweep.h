@@ -27,7 +27,6 @@ TC_INLINE row_shape rows_of(tc_extent extent)
 typedef struct {
     const tc_layer *layer;
     const tc_pass *pass;
-    const float *all_copies;
     tc_flow flow;
     tc_norm_record own, deciding;
     const float *sources, *deciding_sources; /* the input that each output comes from */
@@ -36,7 +35,8 @@ typedef struct {
     bool pools;
     bool before; /* the rectifier's place; having none is having a slope of 1 after */
     float slope;
-    float *sums;  /* two arrays for each part; in a task, those of the part at hand */
+    float *sums; /* two arrays for each part; in a task, those of the part at hand */
+    const float *all_copies;
     float copies; /* of the sample at hand */
 } sweep;
 
@@ -51,7 +51,6 @@ TC_INLINE sweep start_sweep(const tc_layer *layer, const tc_flow *flow, const tc
     bool pools = layer->spec.pools;
     return (sweep){layer,
                    pass,
-                   pass->copies,
                    *flow,
                    own,
                    deciding,
@@ -65,7 +64,8 @@ TC_INLINE sweep start_sweep(const tc_layer *layer, const tc_flow *flow, const tc
                    .pools = pools,
                    .before = layer->spec.rectifier == TC_RECTIFY_BEFORE,
                    .slope = layer->spec.rectifier == TC_RECTIFY_NEVER ? 1 : layer->spec.slope,
-                   .sums = layer->scratch};
+                   .sums = layer->scratch,
+                   .all_copies = pass->copies};
 }
 
 /* Every sweep takes the same parts to the same threads, whose caches then hold them. */
@@ -99,7 +99,7 @@ TC_INLINE void specialise(part_work *work, const void *data, size_t first, size_
     s.deciding_sources = s.sources;
     s.flow.deciding_input = s.flow.input;
     if (s.before) {
-        s.pools = false;
+        s.pools = false; /* as `plan` made sure */
         work_on_parts(work, s, first, end);
     } else {
         work_on_parts(work, s, first, end);
