@@ -4,6 +4,9 @@
 
 #include <stddef.h>
 
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "tensors are stored as they lie in memory");
+
 /* float, double and int64_t. */
 typedef enum { TC_TENSOR_F32, TC_TENSOR_F64, TC_TENSOR_I64 } tc_tensor_type;
 

@@ -13,7 +13,7 @@
 
 enum { LEAST_READ = 1 << 16, MOST_READ = 1 << 25 };
 
-static tc_status cannot_read(tc_context *context)
+tc_status tc_cannot_read(tc_context *context)
 {
     return tc_fail(context, TC_BAD_INPUT, "cannot be read: %s", strerror(errno));
 }
@@ -40,7 +40,7 @@ static tc_status read_all(tc_text *content, int descriptor, tc_context *context)
         size_t room = content->capacity - content->length - 1;
         count = read(descriptor, end, room < MOST_READ ? room : MOST_READ);
         if (count < 0 && errno != EINTR)
-            return cannot_read(context);
+            return tc_cannot_read(context);
         content->length += count > 0 ? (size_t)count : 0;
         TC_TRY(check_size(content->length, context));
     }
@@ -53,7 +53,7 @@ static tc_status read_file(tc_text *content, const char *path, tc_context *conte
         return read_all(content, STDIN_FILENO, context);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
-        return cannot_read(context);
+        return tc_cannot_read(context);
     tc_status status = read_all(content, descriptor, context);
     close(descriptor);
     return status;
@@ -80,7 +80,7 @@ static tc_status decode_utf16(tc_text *content, tc_context *context)
 {
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
     if (converter == (iconv_t)-1)
-        return cannot_read(context);
+        return tc_cannot_read(context);
     tc_text text = {0};
     size_t left = content->length, room = 2 * left;
     char *from = content->bytes, *to = tc_text_room(&text, room);

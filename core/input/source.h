@@ -11,6 +11,9 @@ tc_status tc_read_source(tc_text *content, const char *path, tc_context *context
 /* Leaves UTF-8 with no byte-order mark, lines that end in LF or CRLF, and one NUL, at the end. */
 tc_status tc_decode_text(tc_text *content, tc_context *context);
 
+/* The failure that errno describes. */
+tc_status tc_cannot_read(tc_context *context);
+
 /* Puts the file's name before the message of a failure, and returns the status. */
 tc_status tc_name_source(tc_status status, const char *path, tc_context *context);
 
