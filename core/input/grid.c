@@ -20,11 +20,26 @@ void tc_grid_clear(tc_grid *grid)
 
 static const tc_table_options first_line_is_a_header = {.header = TC_HEADER_YES};
 
+static tc_image_opener *opener_of_images(const tc_text *content)
+{
+    /* A CIFAR batch may start as an IDX file does, but then has the wrong length for one. */
+    tc_context trial = {0};
+    if (tc_is_idx(content) && tc_idx_open(&(tc_npy){0}, content, &trial) == TC_OK)
+        return NULL;
+    if (tc_is_cifar(content) && (!tc_is_idx(content) || tc_cifar_is_whole(content)))
+        return tc_cifar_open;
+    return tc_is_pickle(content) ? tc_cifar_open_pickle : tc_is_mat(content) ? tc_svhn_open : NULL;
+}
+
 tc_status tc_grid_load(tc_grid *grid, const char *path, tc_context *context)
 {
     TC_TRY(tc_read_source(&grid->content, path, context));
+    tc_image_opener *open_images = opener_of_images(&grid->content);
     bool is_idx = tc_is_idx(&grid->content);
-    grid->is_npy = is_idx || tc_is_npy(&grid->content);
+    grid->is_npy = open_images || is_idx || tc_is_npy(&grid->content);
+    grid->channels_first = open_images != NULL;
+    if (open_images)
+        return open_images(&grid->npy, &grid->image_labels, &grid->content, context);
     if (is_idx)
         return tc_idx_open(&grid->npy, &grid->content, context);
     if (grid->is_npy) {
@@ -51,25 +66,34 @@ tc_status tc_grid_survey(tc_grid *grid, tc_context *context)
                              grid->rules.options && !grid->rules.labels_only, context);
 }
 
+static tc_status copy_rows(tc_grid *grid, const size_t *offsets, tc_context *context)
+{
+    const tc_npy *npy = &grid->npy;
+    for (size_t row = 0; row < npy->rows; row++) {
+        TC_TRY(tc_check_cancelled(context));
+        double *values = tc_array_row(&grid->values, row);
+        tc_npy_gather(values, npy, row, offsets, grid->selection.count);
+        for (size_t place = 0; place < grid->selection.count; place++)
+            if (!isfinite(values[place]) && (isnan(values[place]) || !grid->rules.infinite_values))
+                return tc_grid_fail(grid, row, place, context, "%s", tc_not_finite(values[place]));
+    }
+    return TC_OK;
+}
+
 static tc_status copy_array(tc_grid *grid, tc_context *context)
 {
     const tc_npy *npy = &grid->npy;
     TC_TRY(tc_check_table_size(npy->rows, grid->selection.count, context));
     TC_TRY(tc_array_init(&grid->values, npy->rows, grid->selection.count, context));
-    for (size_t row = 0; row < npy->rows; row++) {
-        TC_TRY(tc_check_cancelled(context));
-        double *values = tc_array_row(&grid->values, row);
-        for (size_t column = 0; column < npy->columns; column++) {
-            size_t place = grid->selection.place[column];
-            if (place == TC_NO_COLUMN)
-                continue;
-            double value = values[place] = tc_npy_value(npy, row, column);
-            if (!isfinite(value) && (isnan(value) || !grid->rules.infinite_values))
-                return tc_grid_fail(grid, row, place, context, "%s",
-                                    isnan(value) ? "NaN is a missing value" : "inf is not finite");
-        }
-    }
-    return TC_OK;
+    size_t *offsets = tc_allocate(grid->selection.count, sizeof *offsets, context);
+    if (!offsets)
+        return TC_NO_MEMORY;
+    for (size_t column = 0; column < npy->columns; column++)
+        if (grid->selection.place[column] != TC_NO_COLUMN)
+            offsets[grid->selection.place[column]] = tc_npy_column_offset(npy, column);
+    tc_status status = copy_rows(grid, offsets, context);
+    free(offsets);
+    return status;
 }
 
 tc_status tc_grid_parse(tc_grid *grid, tc_context *context)
@@ -88,7 +112,7 @@ void tc_names_clear(tc_names *names)
     *names = (tc_names){0};
 }
 
-static tc_status copy_names(tc_names *names, const tc_grid *grid, tc_context *context)
+tc_status tc_grid_names(tc_names *names, const tc_grid *grid, tc_context *context)
 {
     tc_names_clear(names);
     if (!grid->headings.names)
@@ -110,17 +134,23 @@ static tc_status copy_names(tc_names *names, const tc_grid *grid, tc_context *co
     return TC_OK;
 }
 
+tc_status tc_grid_check_filled(size_t rows, size_t columns, tc_context *context)
+{
+    if (rows == 0)
+        return tc_fail(context, TC_BAD_INPUT, "has no rows of data");
+    if (columns == 0)
+        return tc_fail(context, TC_BAD_INPUT, "has no column but an index or labels");
+    return TC_OK;
+}
+
 tc_status tc_grid_read(tc_grid *grid, tc_labels *labels, const char *path, tc_context *context)
 {
     TC_TRY(tc_grid_load(grid, path, context));
     TC_TRY(tc_grid_survey(grid, context));
     TC_TRY(tc_grid_parse(grid, context));
-    if (grid->values.rows == 0)
-        return tc_fail(context, TC_BAD_INPUT, "has no rows of data");
-    if (grid->values.columns == 0)
-        return tc_fail(context, TC_BAD_INPUT, "has no column but an index or labels");
+    TC_TRY(tc_grid_check_filled(grid->values.rows, grid->values.columns, context));
     if (grid->rules.options && grid->rules.options->names)
-        TC_TRY(copy_names(grid->rules.options->names, grid, context));
+        TC_TRY(tc_grid_names(grid->rules.options->names, grid, context));
     return labels ? tc_grid_labels(labels, grid, context) : TC_OK;
 }
 
@@ -132,6 +162,40 @@ void tc_grid_locate(const tc_grid *grid, size_t row, size_t place, tc_context *c
         tc_next_record(&record, &lines);
     tc_locate_message(context, "%s %zu, column %zu", grid->is_npy ? "row" : "line", record.line,
                       tc_selected_column(&grid->selection, place) + 1);
+}
+
+/* Row numbers under a name of the user's own, or under none. A short table may count by chance, and
+ * so may a graph of y against x or a lattice. */
+static bool may_start_with_row_numbers(const tc_grid *grid)
+{
+    enum { LEAST_ROWS = 5 };
+    const tc_array *table = &grid->values;
+    if (grid->is_npy || (grid->rules.options && grid->rules.options->columns) ||
+        table->rows < LEAST_ROWS || table->columns < 2 ||
+        (table->values[0] != 0 && table->values[0] != 1))
+        return false;
+    bool has_fractions = false;
+    for (size_t row = 0; row < table->rows; row++) {
+        const double *values = tc_array_row(table, row);
+        if (values[0] != table->values[0] + (double)row)
+            return false;
+        for (size_t column = 1; column < table->columns && !has_fractions; column++)
+            has_fractions = values[column] != floor(values[column]);
+    }
+    if (!grid->headings.names)
+        return table->columns > 2 && has_fractions;
+    /* Not "X", which is what R calls an index that it has read back. */
+    tc_field name = grid->headings.names[tc_selected_column(&grid->selection, 0)];
+    return tc_field_length(name) != 1 || *name.start != 'x';
+}
+
+tc_status tc_grid_check_row_numbers(const tc_grid *grid, tc_context *context)
+{
+    if (may_start_with_row_numbers(grid))
+        return tc_fail(context, TC_BAD_INPUT,
+                       "column %zu counts the rows; is it a coordinate? Choose them with --columns",
+                       tc_selected_column(&grid->selection, 0) + 1);
+    return TC_OK;
 }
 
 tc_status tc_read_array(tc_array *array, tc_labels *labels, const char *path,

@@ -2,15 +2,19 @@
 #ifndef TC_CORE_INPUT_GRID_H
 #define TC_CORE_INPUT_GRID_H
 
-#include "core/input/npy.h"
+#include <math.h>
+
+#include "core/input/images/images.h"
 #include "core/input/text/layout.h"
 
 /* Starts as {0}, but for the rules. */
 typedef struct {
     tc_table_rules rules;
     tc_text content;
-    bool is_npy; /* or IDX */
+    bool is_npy; /* or any other binary array */
     tc_npy npy;
+    bool channels_first; /* the format says that these are images with their channels first */
+    tc_image_labels image_labels;
     tc_layout layout;
     tc_headings headings;
     tc_selection selection;
@@ -27,14 +31,28 @@ tc_status tc_grid_survey(tc_grid *grid, tc_context *context);
 /* Then the values. */
 tc_status tc_grid_parse(tc_grid *grid, tc_context *context);
 
+/* Refuses a table with no value. */
+tc_status tc_grid_check_filled(size_t rows, size_t columns, tc_context *context);
+
 /* All the steps, for a table that must have a value. `labels` may be NULL. */
 tc_status tc_grid_read(tc_grid *grid, tc_labels *labels, const char *path, tc_context *context);
 
-/* Those of the selection, after the values. */
+/* Those of the selection, after the values of a text; or else those that the format holds. */
 tc_status tc_grid_labels(tc_labels *labels, const tc_grid *grid, tc_context *context);
+
+/* Those of the selected columns, or none without a header. The caller clears them in any case. */
+tc_status tc_grid_names(tc_names *names, const tc_grid *grid, tc_context *context);
+
+/* For points, after the values: refuses a first column that may be the numbers of the rows. */
+tc_status tc_grid_check_row_numbers(const tc_grid *grid, tc_context *context);
 
 /* Puts the line and column of one of the values before the message. */
 void tc_grid_locate(const tc_grid *grid, size_t row, size_t place, tc_context *context);
+
+static inline const char *tc_not_finite(double value)
+{
+    return isnan(value) ? "NaN is a missing value" : "inf is not finite";
+}
 
 #define tc_grid_fail(grid, row, place, context, ...)                                               \
     (tc_set_message(context, __VA_ARGS__), tc_grid_locate(grid, row, place, context), TC_BAD_INPUT)

@@ -34,5 +34,5 @@ tc_status tc_idx_open(tc_npy *array, const tc_text *content, tc_context *context
         if (!tc_npy_add_axis(
                 array, (size_t)tc_unpack_number(size, (tc_number_type){'u', SIZE_BYTES, true})))
             return damaged(context);
-    return tc_npy_check_length(array, content, context);
+    return tc_npy_finish(array, false, content, context);
 }

@@ -32,16 +32,24 @@ static int compare_labels(const void *first, const void *second)
     return order ? order : (a_length > b_length) - (a_length < b_length);
 }
 
-static tc_status gather(label *found, const tc_grid *grid, tc_context *context)
+static tc_status gather(label *found, size_t count, const tc_grid *grid, tc_context *context)
 {
     size_t column = grid->selection.label;
     tc_lines lines = grid->layout.rows;
-    for (size_t row = 0; row < grid->values.rows; row++) {
+    for (size_t row = 0; row < count; row++) {
         TC_TRY(tc_check_cancelled(context));
         label *next = &found[row];
         *next = (label){.row = row};
         tc_record record = {.line = row + 1};
         bool missing;
+        if (column == TC_NO_COLUMN) {
+            next->number = tc_npy_value(&grid->image_labels.values, row, 0);
+            if (grid->image_labels.ten_is_zero && next->number == 10)
+                next->number = 0;
+            if (isnan(next->number))
+                return tc_fail(context, TC_BAD_INPUT, "the label of image %zu is missing", row + 1);
+            continue;
+        }
         if (grid->is_npy) {
             next->number = tc_npy_value(&grid->npy, row, column);
             missing = isnan(next->number);
@@ -92,12 +100,13 @@ static tc_status number_classes(tc_labels *labels, label *found, tc_context *con
 
 tc_status tc_grid_labels(tc_labels *labels, const tc_grid *grid, tc_context *context)
 {
-    if (grid->selection.label == TC_NO_COLUMN)
+    if (grid->selection.label == TC_NO_COLUMN && grid->image_labels.values.rows == 0)
         return TC_OK;
-    labels->count = grid->values.rows;
+    labels->count = grid->is_npy ? grid->npy.rows : grid->values.rows;
     labels->classes = tc_allocate(labels->count, sizeof *labels->classes, context);
     label *found = tc_allocate(labels->count, sizeof *found, context);
-    tc_status status = labels->classes && found ? gather(found, grid, context) : TC_NO_MEMORY;
+    tc_status status =
+        labels->classes && found ? gather(found, labels->count, grid, context) : TC_NO_MEMORY;
     if (status == TC_OK)
         status = number_classes(labels, found, context);
     if (status != TC_OK)
@@ -112,6 +121,8 @@ static tc_status read_labels(tc_labels *labels, tc_grid *grid, const char *path,
     TC_TRY(tc_grid_load(grid, path, context));
     TC_TRY(tc_grid_survey(grid, context));
     size_t column = grid->selection.label;
+    if (column == TC_NO_COLUMN && grid->image_labels.values.rows > 0)
+        return tc_grid_labels(labels, grid, context);
     if (column == TC_NO_COLUMN && grid->selection.count > 1)
         return tc_fail(context, TC_BAD_INPUT, "has %zu columns; name one with --label-column",
                        grid->selection.count);

@@ -11,7 +11,7 @@
 
 enum { LONGEST_HEADER = 4096 };
 
-static uint64_t unpack_bits(const char *bytes, tc_number_type type)
+static inline uint64_t unpack_bits(const char *bytes, tc_number_type type)
 {
     uint64_t bits = 0;
     if (type.bytes == 8) /* sizes that the compiler knows become one load */
@@ -34,7 +34,8 @@ static double half_precision(uint64_t bits)
     return bits >> 15 ? -size : size;
 }
 
-double tc_unpack_number(const char *bytes, tc_number_type type)
+static inline __attribute__((always_inline)) double unpack_number(const char *bytes,
+                                                                  tc_number_type type)
 {
     uint64_t bits = unpack_bits(bytes, type), sign = UINT64_C(1) << (8 * type.bytes - 1);
     if (type.kind == 'i')
@@ -52,6 +53,11 @@ double tc_unpack_number(const char *bytes, tc_number_type type)
         double value;
     } wide = {bits};
     return type.bytes == 4 ? narrow.value : wide.value;
+}
+
+double tc_unpack_number(const char *bytes, tc_number_type type)
+{
+    return unpack_number(bytes, type);
 }
 
 bool tc_is_npy(const tc_text *content)
@@ -137,15 +143,20 @@ tc_status tc_npy_open(tc_npy *npy, const tc_text *content, bool allow_strings, t
     TC_TRY(read_type(&npy->type, value_of(header, "descr"), allow_strings, context));
     TC_TRY(read_shape(npy, value_of(header, "shape"), context));
     const char *order = value_of(header, "fortran_order");
-    npy->fortran_order = *order == 'T';
     npy->data = content->bytes + start + length;
     if (*order != 'T' && *order != 'F')
         return damaged(context);
-    return tc_npy_check_length(npy, content, context);
+    return tc_npy_finish(npy, *order == 'T', content, context);
 }
 
-tc_status tc_npy_check_length(const tc_npy *npy, const tc_text *content, tc_context *context)
+tc_status tc_npy_finish(tc_npy *npy, bool fortran_order, const tc_text *content,
+                        tc_context *context)
 {
+    for (size_t i = 0, stride = 1; i < npy->axes; i++) {
+        size_t axis = fortran_order ? i : npy->axes - 1 - i;
+        npy->strides[axis] = stride;
+        stride *= npy->shape[axis];
+    }
     size_t needed = npy->rows * npy->columns * npy->type.bytes;
     size_t present = content->length - (size_t)(npy->data - content->bytes);
     if (present == needed)
@@ -155,14 +166,39 @@ tc_status tc_npy_check_length(const tc_npy *npy, const tc_text *content, tc_cont
                    present < needed ? "cut off" : "more than one array", needed, present);
 }
 
+size_t tc_npy_column_offset(const tc_npy *npy, size_t column)
+{
+    size_t offset = 0;
+    for (size_t axis = npy->axes; axis-- > 2; column /= npy->shape[axis])
+        offset += column % npy->shape[axis] * npy->strides[axis];
+    return offset + column * npy->strides[1];
+}
+
 double tc_npy_value(const tc_npy *npy, size_t row, size_t column)
 {
-    size_t index = row * npy->columns + column;
-    if (npy->fortran_order) {
-        index = 0;
-        for (size_t axis = npy->axes; axis-- > 1; column /= npy->shape[axis])
-            index = index * npy->shape[axis] + column % npy->shape[axis];
-        index = index * npy->rows + row;
-    }
+    size_t index = row * npy->strides[0] + tc_npy_column_offset(npy, column);
     return tc_unpack_number(npy->data + index * npy->type.bytes, npy->type);
+}
+
+static inline __attribute__((always_inline)) void
+gather(double *values, const char *row, const size_t *offsets, size_t count, tc_number_type type)
+{
+    for (size_t k = 0; k < count; k++)
+        values[k] = unpack_number(row + offsets[k] * type.bytes, type);
+}
+
+/* Each of the usual types gets a loop of its own. */
+void tc_npy_gather(double *values, const tc_npy *npy, size_t row, const size_t *offsets,
+                   size_t count)
+{
+    tc_number_type type = npy->type;
+    const char *start = npy->data + row * npy->strides[0] * type.bytes;
+    if (type.kind == 'u' && type.bytes == 1)
+        gather(values, start, offsets, count, (tc_number_type){'u', 1, false});
+    else if (type.kind == 'f' && type.bytes == 4 && !type.big_endian)
+        gather(values, start, offsets, count, (tc_number_type){'f', 4, false});
+    else if (type.kind == 'f' && type.bytes == 8 && !type.big_endian)
+        gather(values, start, offsets, count, (tc_number_type){'f', 8, false});
+    else
+        gather(values, start, offsets, count, type);
 }

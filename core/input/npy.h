@@ -20,8 +20,8 @@ enum { TC_NPY_MAX_AXES = 64 };
 typedef struct {
     const char *data; /* borrowed */
     tc_number_type type;
-    bool fortran_order;
     size_t axes, shape[TC_NPY_MAX_AXES];
+    size_t strides[TC_NPY_MAX_AXES]; /* in items */
     size_t rows, columns;
 } tc_npy;
 
@@ -33,11 +33,19 @@ static inline bool tc_npy_has_strings(const tc_npy *npy)
     return npy->type.kind == 'S' || npy->type.kind == 'U';
 }
 
+/* The items from the start of a row to one of its columns. */
+size_t tc_npy_column_offset(const tc_npy *npy, size_t column);
+
 double tc_npy_value(const tc_npy *npy, size_t row, size_t column);
 
+/* The values at those offsets in a row. */
+void tc_npy_gather(double *values, const tc_npy *npy, size_t row, const size_t *offsets,
+                   size_t count);
+
 /* For the readers of headers. The first needs the type, and is false if the size overflows. The
- * second refuses data that do not end where the content does. */
+ * second sets the strides, and refuses data that do not end where the content does. */
 bool tc_npy_add_axis(tc_npy *npy, size_t length);
-tc_status tc_npy_check_length(const tc_npy *npy, const tc_text *content, tc_context *context);
+tc_status tc_npy_finish(tc_npy *npy, bool fortran_order, const tc_text *content,
+                        tc_context *context);
 
 #endif

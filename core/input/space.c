@@ -33,30 +33,6 @@ static tc_status take_matrix(tc_space *space, const tc_grid *grid, tc_context *c
     return status;
 }
 
-/* Row numbers under a name of the user's own, or under none. A short table may count by chance, and
- * so may a graph of y against x or a lattice. */
-static bool may_start_with_row_numbers(const tc_grid *grid)
-{
-    enum { LEAST_ROWS = 5 };
-    const tc_array *table = &grid->values;
-    if (grid->is_npy || grid->rules.options->columns || table->rows < LEAST_ROWS ||
-        table->columns < 2 || (table->values[0] != 0 && table->values[0] != 1))
-        return false;
-    bool has_fractions = false;
-    for (size_t row = 0; row < table->rows; row++) {
-        const double *values = tc_array_row(table, row);
-        if (values[0] != table->values[0] + (double)row)
-            return false;
-        for (size_t column = 1; column < table->columns && !has_fractions; column++)
-            has_fractions = values[column] != floor(values[column]);
-    }
-    if (!grid->headings.names)
-        return table->columns > 2 && has_fractions;
-    /* Not "X", which is what R calls an index that it has read back. */
-    tc_field name = grid->headings.names[tc_selected_column(&grid->selection, 0)];
-    return tc_field_length(name) != 1 || *name.start != 'x';
-}
-
 /* Far looser than what --input distance accepts: a matrix that it would refuse is no cloud either.
  * Distances from single-precision inner products are off by 1e-3, and one triangle may be blank. */
 static bool resembles_distances(const tc_array *table)
@@ -92,10 +68,7 @@ static tc_status take_points(tc_space *space, tc_grid *grid, const tc_space_form
         return tc_fail(context, TC_BAD_INPUT,
                        "is square with a zero diagonal, like a distance matrix; "
                        "add --input distance or --input points");
-    if (may_start_with_row_numbers(grid))
-        return tc_fail(context, TC_BAD_INPUT,
-                       "column %zu counts the rows; is it a coordinate? Choose them with --columns",
-                       tc_selected_column(&grid->selection, 0) + 1);
+    TC_TRY(tc_grid_check_row_numbers(grid, context));
     *space = (tc_space){.kind = TC_SPACE_POINTS,
                         .count = points->rows,
                         .points = *points,

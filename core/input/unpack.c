@@ -26,37 +26,44 @@ static tc_status prepare_step(tc_text *unpacked, double fraction_done, tc_contex
 }
 
 /* A gzip file may be several, end to end. */
-static tc_status inflate_all(tc_text *unpacked, z_stream *stream, const tc_text *packed,
-                             tc_context *context)
+static tc_status inflate_all(tc_text *unpacked, z_stream *stream, const char *packed, size_t length,
+                             const char *format, tc_context *context)
 {
     int result = Z_OK;
-    for (size_t done = 0; result != Z_STREAM_END || done < packed->length;) {
+    for (size_t done = 0; result != Z_STREAM_END || done < length;) {
         if (result == Z_STREAM_END)
             inflateReset(stream);
-        TC_TRY(prepare_step(unpacked, (double)done / (double)packed->length, context));
-        stream->next_in = (Bytef *)packed->bytes + done;
-        stream->avail_in = packed->length - done < STEP ? (uInt)(packed->length - done) : STEP;
+        TC_TRY(prepare_step(unpacked, (double)done / (double)length, context));
+        stream->next_in = (Bytef *)packed + done;
+        stream->avail_in = length - done < STEP ? (uInt)(length - done) : STEP;
         stream->next_out = (Bytef *)unpacked->bytes + unpacked->length;
         stream->avail_out = STEP;
         result = inflate(stream, Z_NO_FLUSH);
-        done = (size_t)((char *)stream->next_in - packed->bytes);
+        done = (size_t)((char *)stream->next_in - packed);
         unpacked->length += STEP - stream->avail_out;
         if (result != Z_OK && result != Z_STREAM_END)
-            return tc_fail(context, TC_BAD_INPUT, "is a gzip file that is %s",
+            return tc_fail(context, TC_BAD_INPUT, "is a %s file that is %s", format,
                            result == Z_BUF_ERROR ? "cut off" : "damaged");
     }
     return TC_OK;
 }
 
+tc_status tc_inflate(tc_text *unpacked, const char *packed, size_t length, const char *format,
+                     tc_context *context)
+{
+    enum { EITHER_WRAPPER = 32 };
+    z_stream stream = {0};
+    if (inflateInit2(&stream, MAX_WBITS + EITHER_WRAPPER) != Z_OK)
+        return tc_fail(context, TC_NO_MEMORY, "out of memory");
+    tc_status status = inflate_all(unpacked, &stream, packed, length, format, context);
+    inflateEnd(&stream);
+    return status;
+}
+
 tc_status tc_gunzip(tc_text *content, tc_context *context)
 {
-    enum { GZIP_WRAPPER = 16 };
-    z_stream stream = {0};
-    if (inflateInit2(&stream, MAX_WBITS + GZIP_WRAPPER) != Z_OK)
-        return tc_fail(context, TC_NO_MEMORY, "out of memory");
     tc_text unpacked = {0};
-    tc_status status = inflate_all(&unpacked, &stream, content, context);
-    inflateEnd(&stream);
+    tc_status status = tc_inflate(&unpacked, content->bytes, content->length, "gzip", context);
     tc_text_clear(content);
     *content = unpacked;
     return status;
