@@ -27,12 +27,13 @@ typedef struct {
     /* For the user's own data. Each may be NULL. */
     const char *labels, *test, *test_labels, *shape;
     tc_table_options table;
+    tc_header labels_header;
 } tc_dataset_source;
 
 /* Starts as {0}. */
 typedef struct {
-    /* test.count is 0 if no test file was given. The two have one extent and, where both have
-     * labels, the same classes. */
+    /* test.count is 0 if no test file was given. The two have one extent and, for a
+     * classifier, the same classes. */
     tc_samples training, test;
     /* What suits the data and the kind of model, unless the user says otherwise. An autoencoder is
      * `bounded` exactly when its scaling is TC_SCALING_BYTES. */

@@ -16,6 +16,14 @@ static inline size_t tc_storage_bytes(tc_storage storage)
     return storage == TC_STORED_BYTES ? 1 : storage == TC_STORED_FLOATS ? 4 : 8;
 }
 
+static inline double tc_stored_value(const void *values, size_t index, tc_storage storage)
+{
+    if (storage == TC_STORED_BYTES)
+        return ((const uint8_t *)values)[index];
+    return storage == TC_STORED_FLOATS ? ((const float *)values)[index]
+                                       : ((const double *)values)[index];
+}
+
 /* Starts as {0}. */
 typedef struct {
     size_t count;
@@ -29,10 +37,16 @@ typedef struct {
 
 void tc_samples_clear(tc_samples *samples);
 
+static inline size_t tc_sample_bytes(const tc_samples *samples)
+{
+    return tc_extent_floats(samples->extent) * tc_storage_bytes(samples->storage);
+}
+
 /* {0} reads a file as it is. */
 typedef struct {
-    tc_table_options table; /* `names` is not used */
-    const char *labels;     /* a file of labels, in place of any that the samples' file has */
+    tc_table_options table;  /* `names` is not used */
+    const char *labels;      /* a file of labels, in place of any that the samples' file has */
+    tc_header labels_header; /* of that file, to which the table's label column then applies */
     /* The option --shape: one sample's sizes in the file's order, as 28x28, 32x32x3 or 3x32x32,
      * with a c after the channels where that is not plain (8x8x8c); or NULL. */
     const char *shape;
@@ -67,6 +81,12 @@ static inline tc_part tc_all_samples(const tc_samples *samples)
 static inline size_t tc_part_row(const tc_part *part, size_t index)
 {
     return part->rows ? part->rows[index] : index;
+}
+
+static inline const void *tc_part_sample(const tc_part *part, size_t index)
+{
+    return (const char *)part->samples->values +
+           tc_part_row(part, index) * tc_sample_bytes(part->samples);
 }
 
 static inline uint32_t tc_part_class(const tc_part *part, size_t index)
