@@ -1,7 +1,96 @@
-/* The layer: its sizes, and the choice of a method. */
+/* The layer: its sizes, the choice of a method, and the sharing of samples among threads. */
 #include <math.h>
+#include <string.h>
 
+#include "core/gemm/pack.h"
 #include "trainer/layers/convolution/method.h"
+
+enum { WEIGHT, BIAS };
+enum {
+    MOST_PARTS = 16,
+    PART_CYCLES = 4000,  /* what a part costs, besides a cycle for each weight */
+    SUMMED_FLOATS = 1024 /* of each part's gradient at a time */
+};
+
+typedef struct {
+    tc_convolution job;
+    const tc_convolution_method *method;
+    tc_convolution_cost cost;
+    const tc_update *update;
+    size_t parts;
+    float *gradients; /* of each part: the weights', then the bias's */
+} batch;
+
+static tc_convolution job_of(const tc_layer *layer)
+{
+    return (tc_convolution){&layer->parameters[WEIGHT],
+                            &layer->parameters[BIAS],
+                            layer->input,
+                            layer->output,
+                            layer->spec.window,
+                            layer->spec.padding,
+                            layer->capacity.engine.isa,
+                            layer->capacity.most_samples,
+                            .transposed_pitch =
+                                tc_odd_lines(tc_parameter_depth(&layer->parameters[WEIGHT]))};
+}
+
+const tc_convolution_method *tc_convolution_method_of(const tc_layer *layer)
+{
+    tc_convolution job = job_of(layer);
+    if (layer->capacity.engine.naive)
+        return &tc_naive_convolution;
+    if (job.window == 1)
+        return &tc_direct_convolution;
+    if (job.input.channels == 1 && job.output.channels <= job.weights->lanes)
+        return &tc_grey_convolution;
+    return tc_winograd_convolution.cost(&job, false).cycles <
+                   tc_direct_convolution.cost(&job, false).cycles
+               ? &tc_winograd_convolution
+               : &tc_direct_convolution;
+}
+
+static size_t gradient_floats(const tc_convolution *job)
+{
+    return job->weights->floats + job->bias->floats;
+}
+
+/* Each part of a batch has its own sum of gradients, so the parts must not depend on the threads.
+ * A second part may add an eighth to the work, and further ones a fiftieth. */
+static size_t parts_of(const batch *self)
+{
+    size_t work = 2 * self->job.count * self->cost.cycles, parts = 1;
+    size_t affordable = work / (PART_CYCLES + self->job.weights->floats);
+    while (2 * parts <= MIN(MOST_PARTS, self->job.count) &&
+           affordable >= (parts == 1 ? 8 : 100 * parts))
+        parts *= 2;
+    return parts;
+}
+
+static float *take(const tc_layer *layer, size_t *used, size_t floats)
+{
+    float *part = layer->scratch ? layer->scratch + *used : NULL;
+    *used += floats;
+    return part;
+}
+
+/* Returns the floats of scratch that it takes. Fewer samples never take more. */
+static size_t lay_out(batch *self, const tc_layer *layer, size_t count, bool learns)
+{
+    *self = (batch){job_of(layer), .method = tc_convolution_method_of(layer)};
+    tc_convolution *job = &self->job;
+    job->count = count;
+    self->cost = self->method->cost(job, learns);
+    size_t used = 0, threads = MIN((size_t)layer->capacity.engine.threads, count);
+    job->shared = take(layer, &used, self->cost.shared_floats);
+    job->room = take(layer, &used, threads * self->cost.room_floats);
+    if (learns) {
+        self->parts = parts_of(self);
+        job->transposed = take(layer, &used, job->output.channels * job->transposed_pitch);
+        self->gradients = take(layer, &used, self->parts * gradient_floats(job));
+    }
+    return used;
+}
 
 static tc_status plan(tc_layer *layer, tc_context *context)
 {
@@ -21,26 +110,122 @@ static tc_status plan(tc_layer *layer, tc_context *context)
     layer->output = (tc_extent){input.height + 2 * padding - window + 1,
                                 input.width + 2 * padding - window + 1, outputs};
     float spread = (float)(1 / sqrt((double)(input.channels * window * window)));
-    tc_parameter *weights = &layer->parameters[TC_CONVOLUTION_WEIGHTS];
-    tc_parameter *bias = &layer->parameters[TC_CONVOLUTION_BIAS];
-    *weights =
+    layer->parameters[WEIGHT] =
         (tc_parameter){"weight", 4, {outputs, input.channels, window, window}, .spread = spread};
-    *bias = (tc_parameter){"bias", 1, {outputs}, .spread = spread};
+    layer->parameters[BIAS] = (tc_parameter){"bias", 1, {outputs}, .spread = spread};
     layer->parameter_count = 2;
-    tc_parameter_lay_out(weights, layer->capacity.engine.isa);
-    tc_parameter_lay_out(bias, layer->capacity.engine.isa);
-    layer->scratch_floats = tc_naive_convolution.scratch_floats(layer);
+    for (size_t k = 0; k < layer->parameter_count; k++)
+        tc_parameter_lay_out(&layer->parameters[k], layer->capacity.engine.isa);
+    batch largest;
+    size_t most = layer->capacity.most_samples;
+    size_t backward_floats = layer->capacity.learns ? lay_out(&largest, layer, most, true) : 0;
+    layer->scratch_floats = lay_out(&largest, layer, most, false);
+    layer->scratch_floats = MAX(layer->scratch_floats, backward_floats);
     return TC_OK;
+}
+
+static tc_convolution share_of(const batch *self, size_t first, size_t end, int thread)
+{
+    tc_convolution share = tc_convolution_part(&self->job, first, end - first);
+    share.room += (size_t)thread * self->cost.room_floats;
+    return share;
+}
+
+static void forward_samples(const void *data, size_t first, size_t end, int thread)
+{
+    const batch *self = data;
+    tc_convolution share = share_of(self, first, end, thread);
+    self->method->forward(&share);
 }
 
 static void forward(const tc_layer *layer, const tc_flow *flow, const tc_pass *pass)
 {
-    tc_naive_convolution.forward(layer, flow, pass);
+    batch self;
+    lay_out(&self, layer, pass->count, false);
+    self.job.flow = (tc_flow){flow->input, .output = flow->output};
+    if (self.method->prepare)
+        self.method->prepare(&self.job, &layer->capacity.engine);
+    tc_share(pass->count, pass->count * self.cost.cycles, forward_samples, &self,
+             &layer->capacity.engine);
+}
+
+static void transpose_panels(const void *data, size_t first, size_t end, int thread)
+{
+    (void)thread;
+    const tc_convolution *job = data;
+    size_t depth = tc_parameter_depth(job->weights);
+    for (size_t index = first; index < end; index++) {
+        tc_panel panel = tc_nth_panel(job->weights, index);
+        tc_operand lines = {job->weights->values + panel.offset, depth, panel.outputs, panel.width,
+                            .step = 1};
+        tc_packed rows = {job->transposed + panel.first * job->transposed_pitch, depth,
+                          panel.outputs, .width = job->transposed_pitch};
+        TC_SELECT_KERNEL(tc_fill_panels, job->isa)(&rows, &lines);
+    }
+}
+
+static void backward_parts(const void *data, size_t first, size_t end, int thread)
+{
+    const batch *self = data;
+    size_t count = self->job.count, floats = gradient_floats(&self->job);
+    for (size_t part = first; part < end; part++) {
+        tc_convolution share =
+            share_of(self, part * count / self->parts, (part + 1) * count / self->parts, thread);
+        if (self->update) {
+            share.weight_gradient = self->gradients + part * floats;
+            share.bias_gradient = share.weight_gradient + share.weights->floats;
+            memset(share.weight_gradient, 0, floats * sizeof(float));
+        }
+        self->method->backward(&share);
+    }
+}
+
+static void add_lines(float *restrict sums, const float *restrict terms, size_t floats)
+{
+    for (size_t line = 0; line < floats; line += TC_LINE_FLOATS)
+#pragma GCC unroll 16
+        for (size_t k = 0; k < TC_LINE_FLOATS; k++)
+            sums[line + k] += terms[line + k];
+}
+
+static void apply_sum(const batch *self, const tc_parameter *parameter, size_t first, size_t floats,
+                      float *of_first_part)
+{
+    for (size_t part = 1; part < self->parts; part++)
+        add_lines(of_first_part, of_first_part + part * gradient_floats(&self->job), floats);
+    tc_apply_gradient(parameter, first, floats, of_first_part, self->update, self->job.isa);
+}
+
+static void update_weights(const void *data, size_t first, size_t end, int thread)
+{
+    (void)thread;
+    const batch *self = data;
+    const tc_parameter *weights = self->job.weights;
+    for (size_t at = first * SUMMED_FLOATS; at < end * SUMMED_FLOATS; at += SUMMED_FLOATS)
+        apply_sum(self, weights, at, MIN(SUMMED_FLOATS, weights->floats - at),
+                  self->gradients + at);
 }
 
 static void backward(const tc_layer *layer, const tc_flow *flow, const tc_pass *pass)
 {
-    tc_naive_convolution.backward(layer, flow, pass);
+    const tc_engine *engine = &layer->capacity.engine;
+    batch self;
+    lay_out(&self, layer, pass->count, true);
+    self.job.flow = (tc_flow){flow->input, .output_gradient = flow->output_gradient,
+                              .input_gradient = flow->input_gradient};
+    self.update = pass->update;
+    const tc_parameter *weights = self.job.weights, *bias = self.job.bias;
+    if (flow->input_gradient) {
+        tc_share(tc_panel_count(weights), weights->floats, transpose_panels, &self.job, engine);
+        if (self.method->prepare)
+            self.method->prepare(&self.job, engine);
+    }
+    tc_share(self.parts, 2 * pass->count * self.cost.cycles, backward_parts, &self, engine);
+    if (pass->update) {
+        tc_share(howmany(weights->floats, SUMMED_FLOATS), weights->floats, update_weights, &self,
+                 engine);
+        apply_sum(&self, bias, 0, bias->floats, self.gradients + weights->floats);
+    }
 }
 
 const tc_layer_kind tc_convolution_layer = {plan, forward, backward};

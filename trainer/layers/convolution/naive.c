@@ -5,127 +5,112 @@
 #include "core/gemm/gemm.h"
 #include "trainer/layers/convolution/method.h"
 
-static size_t pixels_of(const tc_layer *layer)
+static size_t pixels_of(const tc_convolution *job)
 {
-    return layer->output.height * layer->output.width;
+    return job->output.height * job->output.width;
 }
 
-static size_t patch_floats(const tc_layer *layer)
+static size_t patch_floats(const tc_convolution *job)
 {
-    return pixels_of(layer) * tc_parameter_depth(&layer->parameters[TC_CONVOLUTION_WEIGHTS]);
+    return pixels_of(job) * tc_parameter_depth(job->weights);
 }
 
-static size_t scratch_floats(const tc_layer *layer)
+static tc_convolution_cost cost(const tc_convolution *job, bool learns)
 {
-    return layer->parameters[TC_CONVOLUTION_WEIGHTS].floats +
-           layer->parameters[TC_CONVOLUTION_BIAS].floats + patch_floats(layer);
+    (void)learns;
+    return (tc_convolution_cost){4 * patch_floats(job) * job->output.channels, 0,
+                                 roundup(patch_floats(job), TC_LINE_FLOATS)};
 }
 
 /* Where in an image the nth pixel of its patches comes from. False on the padding. */
-static bool locate(size_t *at, const tc_layer *layer, size_t nth)
+static bool locate(size_t *at, const tc_convolution *job, size_t nth)
 {
-    size_t window = layer->spec.window, pixel = nth / (window * window);
-    size_t y = pixel / layer->output.width + nth / window % window - layer->spec.padding;
-    size_t x = pixel % layer->output.width + nth % window - layer->spec.padding;
-    *at = (y * layer->input.width + x) * layer->input.channels;
-    return y < layer->input.height && x < layer->input.width;
+    size_t window = job->window, pixel = nth / (window * window);
+    size_t y = pixel / job->output.width + nth / window % window - job->padding;
+    size_t x = pixel % job->output.width + nth % window - job->padding;
+    *at = (y * job->input.width + x) * job->input.channels;
+    return y < job->input.height && x < job->input.width;
 }
 
-static void write_patches(float *patches, const float *image, const tc_layer *layer)
-{
-    size_t channels = layer->input.channels, count = patch_floats(layer) / channels, at;
-    memset(patches, 0, patch_floats(layer) * sizeof *patches);
-    for (size_t k = 0; k < count; k++)
-        if (locate(&at, layer, k))
-            memcpy(patches + k * channels, image + at, channels * sizeof *image);
-}
+/* Below, a job is one sample, and its room holds the patches. */
 
-static void add_up_patches(float *image, const float *patches, const tc_layer *layer)
+static void write_patches(const tc_convolution *job)
 {
-    size_t channels = layer->input.channels, count = patch_floats(layer) / channels, at;
-    memset(image, 0, tc_extent_floats(layer->input) * sizeof *image);
+    size_t channels = job->input.channels, count = patch_floats(job) / channels, at;
+    memset(job->room, 0, patch_floats(job) * sizeof(float));
     for (size_t k = 0; k < count; k++)
-        if (locate(&at, layer, k))
-            for (size_t c = 0; c < channels; c++)
-                image[at + c] += patches[k * channels + c];
+        if (locate(&at, job, k))
+            memcpy(job->room + k * channels, job->flow.input + at, channels * sizeof(float));
 }
 
 static void multiply(tc_product product, tc_operand a, tc_operand b)
 {
     tc_context never_cancelled = {.threads = 1};
-    tc_gemm_naive(product, a, b, &never_cancelled);
+    (void)tc_gemm_naive(product, a, b, &never_cancelled);
 }
 
-static void forward(const tc_layer *layer, const tc_flow *flow, const tc_pass *pass)
+static void find_output(const tc_convolution *job)
 {
-    const tc_parameter *weights = &layer->parameters[TC_CONVOLUTION_WEIGHTS];
-    size_t pixels = pixels_of(layer), depth = tc_parameter_depth(weights);
-    size_t outputs = layer->output.channels;
-    for (size_t sample = 0; sample < pass->count; sample++) {
-        float *output = flow->output + sample * pixels * outputs;
-        write_patches(layer->scratch, flow->input + sample * tc_extent_floats(layer->input), layer);
-        for (size_t pixel = 0; pixel < pixels; pixel++)
-            memcpy(output + pixel * outputs, layer->parameters[TC_CONVOLUTION_BIAS].values,
-                   outputs * sizeof *output);
-        for (size_t k = 0; k < tc_panel_count(weights); k++) {
-            tc_panel panel = tc_nth_panel(weights, k);
-            multiply((tc_product){output + panel.first, outputs, true},
-                     tc_rows_of(layer->scratch, pixels, depth),
-                     (tc_operand){weights->values + panel.offset, panel.outputs, depth, 1,
-                                  panel.width, NULL});
-        }
+    size_t pixels = pixels_of(job), depth = tc_parameter_depth(job->weights);
+    size_t outputs = job->output.channels;
+    write_patches(job);
+    for (size_t pixel = 0; pixel < pixels; pixel++)
+        memcpy(job->flow.output + pixel * outputs, job->bias->values, outputs * sizeof(float));
+    for (size_t k = 0; k < tc_panel_count(job->weights); k++) {
+        tc_panel panel = tc_nth_panel(job->weights, k);
+        multiply((tc_product){job->flow.output + panel.first, outputs, true},
+                 tc_rows_of(job->room, pixels, depth),
+                 (tc_operand){job->weights->values + panel.offset, panel.outputs, depth, 1,
+                              panel.width, NULL});
     }
 }
 
-static void find_input_gradient(const tc_layer *layer, const tc_flow *flow, size_t sample)
+static void find_input_gradient(const tc_convolution *job)
 {
-    const tc_parameter *weights = &layer->parameters[TC_CONVOLUTION_WEIGHTS];
-    size_t pixels = pixels_of(layer), depth = tc_parameter_depth(weights);
-    size_t outputs = layer->output.channels;
-    const float *slopes = flow->output_gradient + sample * pixels * outputs;
-    for (size_t k = 0; k < tc_panel_count(weights); k++) {
-        tc_panel panel = tc_nth_panel(weights, k);
-        multiply((tc_product){layer->scratch, depth, k > 0},
-                 (tc_operand){slopes + panel.first, pixels, panel.outputs, outputs, 1, NULL},
-                 (tc_operand){weights->values + panel.offset, depth, panel.outputs, panel.width, 1,
-                              NULL});
+    size_t depth = tc_parameter_depth(job->weights), outputs = job->output.channels;
+    multiply((tc_product){job->room, depth, false},
+             tc_rows_of(job->flow.output_gradient, pixels_of(job), outputs),
+             (tc_operand){job->transposed, depth, outputs, 1, job->transposed_pitch, NULL});
+    size_t channels = job->input.channels, count = patch_floats(job) / channels, at;
+    memset(job->flow.input_gradient, 0, tc_extent_floats(job->input) * sizeof(float));
+    for (size_t k = 0; k < count; k++)
+        if (locate(&at, job, k))
+            for (size_t c = 0; c < channels; c++)
+                job->flow.input_gradient[at + c] += job->room[k * channels + c];
+}
+
+static void add_parameter_gradients(const tc_convolution *job)
+{
+    size_t pixels = pixels_of(job), outputs = job->output.channels;
+    const float *slopes = job->flow.output_gradient, one = 1;
+    write_patches(job);
+    for (size_t k = 0; k < tc_panel_count(job->weights); k++) {
+        tc_panel panel = tc_nth_panel(job->weights, k);
+        multiply((tc_product){job->weight_gradient + panel.offset, panel.width, true},
+                 tc_columns_of(job->room, pixels, tc_parameter_depth(job->weights)),
+                 (tc_operand){slopes + panel.first, panel.outputs, pixels, 1, outputs, NULL});
     }
-    add_up_patches(flow->input_gradient + sample * tc_extent_floats(layer->input), layer->scratch,
-                   layer);
+    multiply((tc_product){job->bias_gradient, outputs, true},
+             (tc_operand){&one, 1, pixels, 0, 0, NULL}, tc_columns_of(slopes, pixels, outputs));
 }
 
-static void update_parameters(const tc_layer *layer, const tc_flow *flow, const tc_pass *pass)
+static void forward(const tc_convolution *job)
 {
-    const tc_parameter *weights = &layer->parameters[TC_CONVOLUTION_WEIGHTS];
-    const tc_parameter *bias = &layer->parameters[TC_CONVOLUTION_BIAS];
-    size_t pixels = pixels_of(layer), depth = tc_parameter_depth(weights);
-    size_t outputs = layer->output.channels;
-    float *of_weights = layer->scratch, *of_bias = of_weights + weights->floats;
-    float *patches = of_bias + bias->floats;
-    memset(of_weights, 0, (weights->floats + bias->floats) * sizeof *of_weights);
-    for (size_t sample = 0; sample < pass->count; sample++) {
-        const float *slopes = flow->output_gradient + sample * pixels * outputs, one = 1;
-        write_patches(patches, flow->input + sample * tc_extent_floats(layer->input), layer);
-        for (size_t k = 0; k < tc_panel_count(weights); k++) {
-            tc_panel panel = tc_nth_panel(weights, k);
-            multiply((tc_product){of_weights + panel.offset, panel.width, true},
-                     tc_columns_of(patches, pixels, depth),
-                     (tc_operand){slopes + panel.first, panel.outputs, pixels, 1, outputs, NULL});
-        }
-        multiply((tc_product){of_bias, outputs, true}, (tc_operand){&one, 1, pixels, 0, 0, NULL},
-                 tc_columns_of(slopes, pixels, outputs));
+    for (size_t k = 0; k < job->count; k++) {
+        tc_convolution sample = tc_convolution_part(job, k, 1);
+        find_output(&sample);
     }
-    tc_isa isa = layer->capacity.engine.isa;
-    tc_apply_gradient(weights, 0, weights->floats, of_weights, pass->update, isa);
-    tc_apply_gradient(bias, 0, bias->floats, of_bias, pass->update, isa);
 }
 
-static void backward(const tc_layer *layer, const tc_flow *flow, const tc_pass *pass)
+static void backward(const tc_convolution *job)
 {
-    for (size_t sample = 0; flow->input_gradient && sample < pass->count; sample++)
-        find_input_gradient(layer, flow, sample);
-    if (pass->update)
-        update_parameters(layer, flow, pass);
+    for (size_t k = 0; k < job->count; k++) {
+        tc_convolution sample = tc_convolution_part(job, k, 1);
+        if (job->flow.input_gradient)
+            find_input_gradient(&sample);
+        if (job->weight_gradient)
+            add_parameter_gradients(&sample);
+    }
 }
 
-const tc_convolution_method tc_naive_convolution = {scratch_floats, forward, backward};
+const tc_convolution_method tc_naive_convolution = {cost, NULL, forward, backward};
