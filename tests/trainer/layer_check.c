@@ -7,7 +7,7 @@
 
 enum { SPARE_SAMPLES = 2, NOISE = 7 };
 static const double TOLERANCE = 2e-4;
-static const tc_update KEEP = {TC_UPDATE_KEEP};
+static const tc_update KEEP = {.kind = TC_UPDATE_KEEP};
 
 static void poison(float *items, size_t count)
 {
