@@ -80,8 +80,8 @@ static void multiply_tile(tc_gemm_tile *tile, tc_product product, size_t row, si
                           const tc_packed *b, size_t start, const tc_gemm_kernel *kernel)
 {
     tile->product.values = product.values + row * product.stride + column;
-    tile->panel = (tc_gemm_panel){b->values + column * b->depth + start * b->width,
-                                  MIN(b->width, b->count - column), b->width, NULL};
+    tile->columns = MIN(b->width, b->count - column);
+    tile->panel = b->values + column * b->depth + start * b->width;
     kernel->multiply(tile);
 }
 

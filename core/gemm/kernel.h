@@ -4,28 +4,21 @@
 
 #include "core/gemm/gemm.h"
 
-enum { TC_GEMM_HEIGHT = 6, TC_GEMM_RUN = 16 /* items of a cache line */ };
+enum { TC_GEMM_HEIGHT = 6 };
 
-/* Item k of column c is values[k * step + c]. Its rows and the bias are read in whole vectors. */
-typedef struct {
-    const float *values;
-    size_t columns, step; /* from 1 to the kernel's width of columns */
-    const float *bias;    /* what each column's sums start from; NULL for zero */
-} tc_gemm_panel;
-
-/* For r < rows, the kernel adds lines[r][k * step] times item k of each column to that column's
- * start, for k from 0 to depth - 1 in that order. It then stores the sum in the product, or adds it
- * to what is there.
+/* For r < rows and c < columns, the kernel starts from zero and adds lines[r][k * step] times
+ * panel[k * width + c], for k from 0 to depth - 1 in that order. It then stores the sum in the
+ * product, or adds it to what is there.
  *
- * It reads all TC_GEMM_HEIGHT lines, but what lies past `rows` and the columns reaches no result,
- * and no other entry of the product is read or written. Nothing needs alignment. `next_lines` are
- * as long as `lines`, and are only fetched into the cache. */
+ * It reads all TC_GEMM_HEIGHT lines and may read the panel's whole width, but what lies past `rows`
+ * and `columns` reaches no result, and no other entry of the product is read or written. Nothing
+ * needs alignment. `next_lines` are as long as `lines`, and are only fetched into the cache. */
 typedef struct {
     tc_product product;
-    size_t rows; /* from 1 to TC_GEMM_HEIGHT */
+    size_t rows, columns; /* from 1 to TC_GEMM_HEIGHT, and from 1 to the kernel's width */
     size_t depth, step;
     const float *lines[TC_GEMM_HEIGHT], *next_lines[TC_GEMM_HEIGHT];
-    tc_gemm_panel panel;
+    const float *panel;
 } tc_gemm_tile;
 
 typedef struct {

@@ -28,6 +28,24 @@ TC_INLINE void tc_add_terms(tc_sums sums, const float *const lines[TC_GEMM_HEIGH
                                    sums[r][v]);
 }
 
+/* Stores the first `rows` and `columns` of the sums, or adds them, and touches nothing else. */
+TC_INLINE void tc_deliver_sums(tc_product to, tc_sums sums, size_t rows, size_t columns,
+                               int vectors)
+{
+    size_t last = columns - (size_t)(vectors - 1) * TC_FLOAT_LANES;
+    TC_EACH_SUM (r, v, vectors) {
+        if ((size_t)r >= rows)
+            return;
+        float *entries = to.values + r * to.stride + v * TC_FLOAT_LANES;
+        if (v < vectors - 1 || last == TC_FLOAT_LANES)
+            tc_vf_store(entries, to.accumulate ? sums[r][v] + tc_vf_load(entries) : sums[r][v]);
+        else
+            tc_vf_store_first(
+                entries, to.accumulate ? sums[r][v] + tc_vf_load_first(entries, last) : sums[r][v],
+                last);
+    }
+}
+
 /* Calls `function`, whose last argument is the number of vectors that hold so many columns. */
 #define TC_WITH_VECTORS(columns, function, ...)                                                    \
     ((columns) <= TC_FLOAT_LANES                               ? function(__VA_ARGS__, 1)          \

@@ -88,6 +88,18 @@ TC_INLINE tc_vf tc_vf_mul_add(tc_vf a, tc_vf b, tc_vf c)
 #endif
 }
 
+/* Within two units in the last place for finite a >= 1e-37, and 0 at 0. AVX-512's exact root takes
+ * as long as 40 multiplications, so there one Newton step refines an estimate. */
+TC_INLINE tc_vf tc_vf_near_sqrt(tc_vf a)
+{
+#if defined(__AVX512F__)
+    tc_vf inverse = _mm512_rsqrt14_ps(_mm512_max_ps(a, tc_vf_all(0x1p-126F))), root = a * inverse;
+    return tc_vf_mul_add(tc_vf_mul_add(-root, root, a), 0.5F * inverse, root);
+#else
+    return tc_vf_sqrt(a);
+#endif
+}
+
 /* Where either is NaN, the minimum and the maximum are b. */
 TC_INLINE tc_vf tc_vf_min(tc_vf a, tc_vf b)
 {

@@ -149,17 +149,16 @@ static bool keeps_its_contract(const tc_gemm_kernel *kernel, tc_gemm_tile tile, 
     for (size_t k = tile.rows * length; k < TC_GEMM_HEIGHT * length; k++)
         lines[k] = NAN;
     for (size_t k = 0; k < tile.depth * kernel->width; k++)
-        panel[k] = k % kernel->width < tile.panel.columns ? panel[k] : NAN;
+        panel[k] = k % kernel->width < tile.columns ? panel[k] : NAN;
     for (size_t r = 0; r < TC_GEMM_HEIGHT; r++)
         tile.lines[r] = tile.next_lines[r] = lines + r * length;
-    tile.panel.values = panel;
-    tile.panel.step = kernel->width;
+    tile.panel = panel;
     tile.product.values = entries + 1;
     tile.product.stride = STRIDE;
     kernel->multiply(&tile);
     tile.product.values = expected + 1;
     tc_operand a = {lines, tile.rows, tile.depth, length, tile.step, NULL};
-    tc_operand b = {panel, tile.panel.columns, tile.depth, 1, kernel->width, NULL};
+    tc_operand b = {panel, tile.columns, tile.depth, 1, kernel->width, NULL};
     bool keeps = tc_gemm_naive(tile.product, a, b, test_context()) == TC_OK &&
                  same_floats(entries, expected, SIZE);
     free(lines);
@@ -180,7 +179,7 @@ TEST(the_micro_kernel_keeps_its_contract_on_every_shape_of_tile)
                     test_describe("%s, %zu by %zu by %zu", tc_isa_names[isa], rows, depth, columns);
                     tc_gemm_tile tile = {.product.accumulate = tc_random_below(&random, 2),
                                          .rows = rows,
-                                         .panel.columns = columns,
+                                         .columns = columns,
                                          .depth = depth,
                                          .step = 1 + tc_random_below(&random, 6)};
                     CHECK(keeps_its_contract(kernel, tile, &random));
