@@ -56,43 +56,34 @@ static void pack_gradients(const block *self)
 
 /* ---- The inputs' gradients ---- */
 
-/* Adds the terms of `panels` panels like this one, and fetches the same items of `state`. */
+/* Adds the terms of `panels` panels like this one. */
 TC_INLINE void add_panels(tc_sums sums, const tc_linear_job *job, tc_panel panel, size_t panels,
-                          size_t input, const float *items, const float *state, int vectors)
+                          size_t input, const float *items, int vectors)
 {
     const float *lines[HEIGHT];
 #pragma GCC unroll 6
     for (size_t r = 0; r < HEIGHT; r++)
         lines[r] =
             job->weights->values + panel.offset + MIN(input + r, job->inputs - 1) * panel.width;
-    size_t width = (size_t)vectors * LANES;
-    for (size_t start = 0; panels > 0; panels--, start += job->inputs * WIDTH) {
-        const float *next = state + panel.offset + input * panel.width + start;
-        size_t k = start;
-        for (; k + 2 <= start + panel.outputs; k += 2, items += 2 * width, next += 2 * HEIGHT) {
-            __builtin_prefetch(next, 0, 2);
+    for (size_t start = 0; panels > 0; panels--, start += job->inputs * WIDTH)
+#pragma GCC unroll 2
+        for (size_t k = start; k < start + panel.outputs; k++, items += vectors * LANES)
             tc_add_terms(sums, lines, k, items, vectors);
-            tc_add_terms(sums, lines, k + 1, items + width, vectors);
-        }
-        if (panel.outputs % 2)
-            tc_add_terms(sums, lines, k, items, vectors);
-    }
 }
 
 TC_INLINE void pass_back_tile(const block *self, size_t input, size_t sample, int vectors)
 {
     const tc_linear_job *job = self->job;
     const float *items = self->by_sample + sample * self->outputs;
-    const float *state = self->state[sample > 0];
     size_t index = self->first / WIDTH, whole = self->outputs / WIDTH;
     tc_sums sums;
     TC_EACH_SUM (r, v, vectors)
         sums[r][v] = tc_vf_all(0);
     add_panels(sums, job, (tc_panel){self->first, WIDTH, self->first * job->inputs, WIDTH}, whole,
-               input, items, state, vectors);
+               input, items, vectors);
     if (self->outputs % WIDTH > 0)
         add_panels(sums, job, tc_nth_panel(job->weights, index + whole), 1, input,
-                   items + whole * WIDTH * vectors * LANES, state, vectors);
+                   items + whole * WIDTH * vectors * LANES, vectors);
     tc_product product = {job->scratch + input * self->padded_samples + sample,
                           self->padded_samples, self->first > 0};
     tc_deliver_sums(product, sums, job->inputs - input, (size_t)vectors * LANES, vectors);
@@ -142,7 +133,7 @@ TC_INLINE void learn_tile(const block *self, size_t input, const float *line, tc
         lines[r] = line + r * self->padded_samples;
     const float *items = self->by_output + (panel.first - self->first) * job->samples;
     const float *values = job->weights->values;
-    size_t later = BLOCK_INPUTS * width, later_state = job->flow.input_gradient ? 0 : later;
+    size_t later = BLOCK_INPUTS * width;
     size_t gap = job->samples / howmany(HEIGHT * width, TC_LINE_FLOATS);
     tc_sums sums;
     TC_EACH_SUM (r, v, vectors)
@@ -152,7 +143,7 @@ TC_INLINE void learn_tile(const block *self, size_t input, const float *line, tc
         __builtin_prefetch(values + at);
 #pragma GCC unroll 2
         for (int k = 0; k < 2; k++) {
-            __builtin_prefetch(self->state[k] + at + later_state, 0, 2);
+            __builtin_prefetch(self->state[k] + at + later, 0, 2);
             __builtin_prefetch(self->state[k] + at);
         }
         for (size_t left = gap; left > 0; left--, i++, items += width)
