@@ -33,6 +33,18 @@ TEST(norms_pass_the_layer_checks)
     }
 }
 
+/* A norm may write its gradient over the output of the layer before, unless that is a tanh. */
+TEST(norms_pass_the_checks_after_another_layer)
+{
+    for (size_t k = 0; k < 2 * (size_t)KINDS; k++)
+        for (size_t extent = 3; extent < EXTENT_COUNT; extent += 7) {
+            tc_random random = test_random(k);
+            const tc_layer_spec layers[] = {
+                {k % 2 ? &tc_tanh_layer : &tc_dropout_layer, .chance = 0.1F}, NORMS[k / 2]};
+            check_network(&(test_network){layers, 2, EXTENTS[extent], 4}, &random);
+        }
+}
+
 TEST(large_norms_do_not_depend_on_threads)
 {
     const test_network shapes[] = {{&NORMS[1], 1, {1, 1, 1000}, 150},

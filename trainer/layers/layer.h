@@ -50,8 +50,9 @@ typedef struct {
 } tc_pass;
 
 /* A layer's arrays for one pass. Each can be read TC_SLACK_FLOATS past its end, where there may be
- * anything, and none overlaps another. Going backward changes only `input_gradient`, so it can be
- * repeated; it follows the forward pass of the same kind, which is never TC_PASS_EVALUATE. */
+ * anything, and none overlaps another, but see `works_in_place`. Going backward changes only
+ * `input_gradient`, so it can be repeated; it follows the forward pass of the same kind, which is
+ * never TC_PASS_EVALUATE. */
 enum { TC_SLACK_FLOATS = 64 };
 typedef struct {
     const float *input;
@@ -74,6 +75,9 @@ typedef struct {
     tc_parameter parameters[TC_MAX_LAYER_PARAMETERS]; /* name ("weight"), shape and start */
     size_t parameter_count;
     size_t kept_floats, scratch_floats;
+    /* Going backward, it reads its `output`; it allows `input_gradient` to be the same array as
+     * `input`, which saves fetching another. */
+    bool reads_output, works_in_place;
     tc_share_task *forward_task, *backward_task; /* if it uses the passes of tasks.h */
 
     /* Both start on a cache line. `kept` starts as zeros and is the layer's own; `scratch` is

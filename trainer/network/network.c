@@ -136,6 +136,15 @@ tc_status tc_network_forward(const float **output, const tc_network *network, co
     return TC_OK;
 }
 
+/* A pass that changes the parameters cannot be repeated, so it may use up the activations. */
+static float *room_for_gradient(const tc_network *network, size_t k, const tc_pass *pass)
+{
+    bool last = pass->update && pass->update->kind != TC_UPDATE_KEEP;
+    if (last && k > 0 && network->layers[k].works_in_place && !network->layers[k - 1].reads_output)
+        return flows_of(network, pass)[k - 1].output;
+    return network->gradients[k % 2];
+}
+
 tc_status tc_network_backward(float **input_gradient, const tc_network *network,
                               const float *output_gradient, const tc_pass *pass,
                               tc_context *context)
@@ -145,7 +154,7 @@ tc_status tc_network_backward(float **input_gradient, const tc_network *network,
         const tc_layer *layer = &network->layers[k];
         tc_flow *flow = &flows_of(network, pass)[k];
         flow->output_gradient = output_gradient;
-        flow->input_gradient = k > 0 || input_gradient ? network->gradients[k % 2] : NULL;
+        flow->input_gradient = k > 0 || input_gradient ? room_for_gradient(network, k, pass) : NULL;
         layer->spec.kind->backward(layer, flow, pass);
         output_gradient = flow->input_gradient;
     }

@@ -37,7 +37,7 @@ tc_status tc_network_forward(const float **output, const tc_network *network, co
                              const tc_pass *pass, tc_context *context);
 
 /* `input_gradient` may be NULL. The caller may change *input_gradient, until the next backward
- * pass. */
+ * pass. One that changes the parameters must be the last before the next training pass. */
 tc_status tc_network_backward(float **input_gradient, const tc_network *network,
                               const float *output_gradient, const tc_pass *pass,
                               tc_context *context);

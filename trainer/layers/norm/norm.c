@@ -16,6 +16,7 @@ static tc_status plan(tc_layer *layer, tc_context *context)
     }
     layer->parameter_count = TC_NORM_PARAMETERS;
     layer->output = layer->input;
+    layer->works_in_place = true;
     if (layer->spec.pools) {
         if (layer->spec.rectifier == TC_RECTIFY_BEFORE || layer->spec.slope < 0)
             return tc_fail(context, TC_BAD_INPUT,
