@@ -1,0 +1,281 @@
+/* The covariance is applied by a pass over the samples, which are scaled and centred a chunk at a
+ * time. It is formed only once the passes still to come would cost more. */
+#include "trainer/pca.h"
+
+#include <math.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "core/metric/distances.h"
+#include "core/runtime/memory.h"
+#include "core/runtime/parallel.h"
+#include "trainer/pca/eigen.h"
+
+enum {
+    /* Each share of the samples has its own sums, which are then added in order. */
+    MOST_SHARES = 32,
+    LEAST_SHARE_ROWS = 96,
+    CHUNK_ITEMS = 1 << 16, /* for the second-level cache */
+    LEAST_CHUNK_ROWS = 36,
+    SLAB_ROWS = 800,
+    COVARIANCE_BAND = TC_PACKED_GROUP,
+    /* A pass with b vectors costs as much as forming so many times b rows of the covariance. */
+    PASS_COST = 7
+};
+
+typedef struct {
+    tc_samples flat; /* borrows the values, with a channel for each item of a sample */
+    tc_part part;
+    tc_scaling scaling; /* once the mean is known, it centres too and brings the variance near 1 */
+    size_t dimension, share_rows, shares, chunk_rows, block;
+    tc_gemm_function *gemm;
+    float *chunks, *scores; /* for each thread */
+    float *first_sample;
+    double *moments; /* for each share: sums, then sums of squares, about the first sample */
+    float *images;   /* for each share */
+    float *covariance, *slab;
+    const float *vectors;
+    tc_span slab_rows;
+} job;
+
+void tc_pca_clear(tc_pca *pca)
+{
+    free(pca->mean);
+    free(pca->components);
+    free(pca->variances);
+    *pca = (tc_pca){0};
+}
+
+/* Scales the next rows of a share, and takes them off it. Returns how many. */
+static size_t take_chunk(const float **chunk, tc_span *share, const job *self,
+                         const tc_context *worker)
+{
+    float *room = self->chunks + (size_t)worker->worker * self->chunk_rows * self->dimension;
+    size_t count = MIN(share->count, self->chunk_rows);
+    tc_scale_samples(room, &self->part, share->first, count, &self->scaling, worker->isa);
+    *share = (tc_span){share->first + count, share->count - count};
+    *chunk = room;
+    return count;
+}
+
+/* ---- The mean ---- */
+
+static tc_status add_moments(size_t index, void *data, tc_context *worker)
+{
+    const job *self = data;
+    size_t dimension = self->dimension;
+    double *sums = self->moments + 2 * index * dimension, *squares = sums + dimension;
+    const float *row, *origin = self->first_sample;
+    for (tc_span share = tc_nth_span(index, self->share_rows, self->part.count); share.count;) {
+        for (size_t left = take_chunk(&row, &share, self, worker); left; left--, row += dimension) {
+#pragma omp simd
+            for (size_t k = 0; k < dimension; k++) {
+                double offset = (double)row[k] - origin[k];
+                sums[k] += offset;
+                squares[k] += offset * offset;
+            }
+        }
+        TC_TRY(tc_check_cancelled(worker));
+    }
+    return TC_OK;
+}
+
+/* Changes the scaling to give (x - mean) * unit. The moments lend their room. */
+static tc_status centre(tc_pca *pca, double *unit, job *self, tc_context *context)
+{
+    size_t dimension = self->dimension;
+    tc_scale_samples(self->first_sample, &self->part, 0, 1, &self->scaling, context->isa);
+    TC_TRY(tc_parallel_for(self->shares, add_moments, self, NULL, context));
+    double *offsets = self->moments, *factors = offsets + dimension;
+    for (size_t share = 1; share < self->shares; share++)
+        for (size_t k = 0; k < 2 * dimension; k++)
+            self->moments[k] += self->moments[2 * share * dimension + k];
+    for (size_t k = 0; k < dimension; k++) {
+        double shift = offsets[k] / (double)self->part.count, mean = self->first_sample[k] + shift;
+        pca->total_variance += factors[k] / (double)self->part.count - shift * shift;
+        pca->mean[k] = (float)mean;
+        offsets[k] = self->scaling.offsets[k] + mean / self->scaling.factors[k];
+    }
+    if (!isfinite(pca->total_variance))
+        return tc_fail(context, TC_BAD_INPUT, "the scaled samples overflow single precision");
+    *unit = pca->total_variance > 0 ? ldexp(1, -ilogb(pca->total_variance) / 2) : 1;
+    for (size_t k = 0; k < dimension; k++)
+        factors[k] = self->scaling.factors[k] * *unit;
+    return tc_scaling_set(&self->scaling, offsets, factors, dimension, context);
+}
+
+/* ---- Products with X^T X ---- */
+
+static tc_status multiply_share(size_t index, void *data, tc_context *worker)
+{
+    const job *self = data;
+    size_t dimension = self->dimension, block = self->block;
+    float *scores = self->scores + (size_t)worker->worker * self->chunk_rows * block;
+    tc_product images = {self->images + index * block * dimension, dimension, false};
+    for (tc_span share = tc_nth_span(index, self->share_rows, self->part.count); share.count;) {
+        const float *chunk;
+        size_t rows = take_chunk(&chunk, &share, self, worker);
+        TC_TRY(self->gemm((tc_product){scores, block, false}, tc_rows_of(chunk, rows, dimension),
+                          tc_rows_of(self->vectors, block, dimension), worker));
+        TC_TRY(self->gemm(images, tc_columns_of(scores, rows, block),
+                          tc_columns_of(chunk, rows, dimension), worker));
+        images.accumulate = true;
+    }
+    return TC_OK;
+}
+
+static tc_status pass_over_samples(float *images, const float *vectors, job *self,
+                                   tc_context *context)
+{
+    size_t items = self->block * self->dimension;
+    if (!self->images)
+        self->images = tc_allocate(self->shares * items, sizeof *self->images, context);
+    if (!self->images)
+        return TC_NO_MEMORY;
+    self->vectors = vectors;
+    TC_TRY(tc_parallel_for(self->shares, multiply_share, self, NULL, context));
+    memcpy(images, self->images, items * sizeof *images);
+    for (size_t share = 1; share < self->shares; share++) {
+        const float *more = self->images + share * items;
+#pragma omp simd
+        for (size_t k = 0; k < items; k++)
+            images[k] += more[k];
+    }
+    return TC_OK;
+}
+
+/* A band of columns, down to the diagonal. The tallest come first. */
+static tc_status add_covariance_band(size_t index, void *data, tc_context *worker)
+{
+    const job *self = data;
+    size_t dimension = self->dimension;
+    tc_span band = tc_nth_span(tc_span_count(COVARIANCE_BAND, dimension) - 1 - index,
+                               COVARIANCE_BAND, dimension);
+    tc_operand above = tc_columns_of(self->slab, self->slab_rows.count, dimension), own = above;
+    above.count = band.first + band.count;
+    own.values += band.first;
+    own.count = band.count;
+    return self->gemm((tc_product){self->covariance + band.first, dimension, true}, above, own,
+                      worker);
+}
+
+static tc_status form_covariance(job *self, tc_context *context)
+{
+    size_t dimension = self->dimension, slabs = tc_span_count(SLAB_ROWS, self->part.count);
+    self->covariance = tc_allocate(dimension * dimension, sizeof(float), context);
+    self->slab = tc_allocate(SLAB_ROWS * dimension, sizeof(float), context);
+    if (!self->covariance || !self->slab)
+        return TC_NO_MEMORY;
+    for (size_t index = 0; index < slabs; index++) {
+        self->slab_rows = tc_nth_span(index, SLAB_ROWS, self->part.count);
+        tc_scale_samples(self->slab, &self->part, self->slab_rows.first, self->slab_rows.count,
+                         &self->scaling, context->isa);
+        TC_TRY(tc_parallel_for(tc_span_count(COVARIANCE_BAND, dimension), add_covariance_band, self,
+                               NULL, context));
+        TC_TRY(tc_progress(context, "covariance", (double)(index + 1) / (double)slabs));
+    }
+    for (size_t i = 0; i < dimension; i++)
+        for (size_t j = 0; j < i; j++)
+            self->covariance[i * dimension + j] = self->covariance[j * dimension + i];
+    return TC_OK;
+}
+
+static tc_status apply(float *images, const float *vectors, size_t count, double calls_left,
+                       void *data, tc_context *context)
+{
+    job *self = data;
+    size_t dimension = self->dimension;
+    if (!self->covariance && dimension <= self->part.count &&
+        fmax(calls_left, 1) * (double)(PASS_COST * count) >= (double)dimension)
+        TC_TRY(form_covariance(self, context));
+    if (!self->covariance)
+        return pass_over_samples(images, vectors, self, context);
+    return self->gemm((tc_product){images, dimension, false}, tc_rows_of(vectors, count, dimension),
+                      tc_columns_of(self->covariance, dimension, dimension), context);
+}
+
+/* ---- The whole ---- */
+
+static void fix_sign(float *component, size_t dimension)
+{
+    size_t greatest = 0;
+    for (size_t k = 1; k < dimension; k++)
+        greatest = fabsf(component[k]) > fabsf(component[greatest]) ? k : greatest;
+    float sign = component[greatest] < 0 ? -1 : 1;
+    for (size_t k = 0; k < dimension; k++)
+        component[k] *= sign;
+}
+
+static tc_status prepare(job *self, const tc_scaling *scaling, tc_context *context)
+{
+    size_t dimension = self->dimension, rows = self->part.count;
+    self->chunk_rows = MAX(CHUNK_ITEMS / dimension, LEAST_CHUNK_ROWS);
+    self->share_rows = howmany(rows, MIN(howmany(rows, LEAST_SHARE_ROWS), MOST_SHARES));
+    self->shares = howmany(rows, self->share_rows);
+    size_t room_rows = MIN((size_t)context->threads, self->shares) * self->chunk_rows;
+    self->chunks = tc_allocate(room_rows * dimension, sizeof(float), context);
+    self->scores = tc_allocate(room_rows * self->block, sizeof(float), context);
+    self->first_sample = tc_allocate(dimension, sizeof(float), context);
+    self->moments = tc_allocate(2 * self->shares * dimension, sizeof(double), context);
+    if (!self->chunks || !self->scores || !self->first_sample || !self->moments)
+        return TC_NO_MEMORY;
+
+    double *offsets = self->moments, *factors = offsets + dimension;
+    for (size_t k = 0; k < dimension; k++) {
+        offsets[k] = scaling->offsets[k % scaling->channels];
+        factors[k] = scaling->factors[k % scaling->channels];
+    }
+    TC_TRY(tc_scaling_set(&self->scaling, offsets, factors, dimension, context));
+    memset(self->moments, 0, 2 * dimension * sizeof(double));
+    return TC_OK;
+}
+
+static tc_status fit(tc_pca *pca, job *self, const tc_scaling *scaling, tc_context *context)
+{
+    size_t dimension = self->dimension;
+    pca->mean = tc_allocate(dimension, sizeof *pca->mean, context);
+    pca->components = tc_allocate(pca->count * dimension, sizeof *pca->components, context);
+    pca->variances = tc_allocate(pca->count, sizeof *pca->variances, context);
+    if (!pca->mean || !pca->components || !pca->variances)
+        return TC_NO_MEMORY;
+    double unit;
+    TC_TRY(prepare(self, scaling, context));
+    TC_TRY(centre(pca, &unit, self, context));
+    TC_TRY(tc_leading_eigenvectors(pca->components, pca->variances, pca->count,
+                                   &(tc_eigenproblem){dimension, self->gemm, apply, self},
+                                   context));
+    for (size_t i = 0; i < pca->count; i++) {
+        fix_sign(pca->components + i * dimension, dimension);
+        pca->variances[i] = fmax(pca->variances[i], 0) / (double)self->part.count / unit / unit;
+    }
+    return TC_OK;
+}
+
+tc_status tc_fit_pca(tc_pca *pca, const tc_part *part, const tc_scaling *scaling, size_t count,
+                     bool naive, tc_context *context)
+{
+    size_t dimension = tc_extent_floats(part->samples->extent);
+    *pca = (tc_pca){0};
+    if (count < 1 || count > dimension)
+        return tc_fail(context, TC_BAD_INPUT,
+                       "samples of %zu values have from 1 to %zu principal components, not %zu",
+                       dimension, dimension, count);
+    if (part->count == 0)
+        return tc_fail(context, TC_BAD_INPUT, "principal components need at least one sample");
+    *pca = (tc_pca){.count = count, .dimension = dimension};
+    job self = {.flat = *part->samples,
+                .part = {&self.flat, part->count, part->rows},
+                .dimension = dimension,
+                .block = tc_eigen_block(count, dimension),
+                .gemm = naive ? tc_gemm_naive : tc_gemm};
+    self.flat.extent = (tc_extent){1, 1, dimension};
+    tc_status status = fit(pca, &self, scaling, context);
+    void *rooms[] = {self.chunks, self.scores,     self.first_sample, self.moments,
+                     self.images, self.covariance, self.slab};
+    for (size_t k = 0; k < TC_COUNT(rooms); k++)
+        free(rooms[k]);
+    tc_scaling_clear(&self.scaling);
+    if (status != TC_OK)
+        tc_pca_clear(pca);
+    return status;
+}
