@@ -1,21 +1,11 @@
+#include "core/runtime/simd_exp.h"
 #include "trainer/layers/lanes.h"
 #include "trainer/layers/tasks.h"
 
-/* e^x - 1 for x in [0, 20], as 2^n (e^r - 1) + 2^n - 1 with |r| <= log(2) / 2. */
 TC_INLINE tc_vf exp_minus_one(tc_vf x)
 {
-    const float rounder = 0x1.8p23F; /* adding it leaves the nearest integer in the lowest bits */
-    tc_vf rounded = tc_vf_mul_add(x, tc_vf_all(1.44269504F), tc_vf_all(rounder));
-    tc_vf n = rounded - rounder, power = (tc_vf)((((tc_vf_mask)rounded & 63) + 127) << 23);
-    /* log(2) in two parts, of which the first has exact multiples. */
-    tc_vf r = tc_vf_mul_add(n, tc_vf_all(-0x1.62e4p-1F), x);
-    r = tc_vf_mul_add(n, tc_vf_all(-1.42860682e-6F), r);
-    static const float taylor[] = {1.0F / 720, 1.0F / 120, 1.0F / 24, 1.0F / 6, 1.0F / 2};
-    tc_vf series = tc_vf_all(1.0F / 5040);
-#pragma GCC unroll 5
-    for (size_t k = 0; k < sizeof taylor / sizeof *taylor; k++)
-        series = tc_vf_mul_add(series, r, tc_vf_all(taylor[k]));
-    return tc_vf_mul_add(power, tc_vf_mul_add(series, r * r, r), power - 1);
+    tc_vf power, excess = tc_vf_exp_parts(&power, x);
+    return tc_vf_mul_add(power, excess, power - 1);
 }
 
 /* From 10 on it rounds to 1. NaN stays. */

@@ -2,25 +2,11 @@
 #include <math.h>
 #include <sys/param.h>
 
+#include "core/runtime/simd_exp.h"
 #include "core/runtime/simd_totals.h"
 #include "trainer/losses/fit.h"
 
 enum { LANES = TC_FLOAT_LANES };
-
-/* For |x| < 80: e^x = 2^n e^r with |r| <= (log 2) / 2, where eight terms leave 6e-9. */
-TC_INLINE tc_vf exponential(tc_vf x)
-{
-    const float shift = 0x1.8p23F; /* adding it leaves the nearest integer in the low bits */
-    tc_vf shifted = tc_vf_mul_add(x, tc_vf_all((float)M_LOG2E), tc_vf_all(shift));
-    tc_vf n = shifted - shift;
-    tc_vf r = x - n * 0x1.62ep-1F - n * (float)(M_LN2 - 0x1.62ep-1);
-    tc_vf sum = tc_vf_all(1.0F / 5040);
-    const float terms[] = {1.0F / 720, 1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1, 1};
-#pragma GCC unroll 7
-    for (size_t k = 0; k < sizeof terms / sizeof *terms; k++)
-        sum = tc_vf_mul_add(sum, r, tc_vf_all(terms[k]));
-    return sum * (tc_vf)((((tc_vf_mask)shifted + 127) & 255) << 23);
-}
 
 tc_fit TC_KERNEL(tc_gaussian_likelihood)(float *gradient, const float *outputs, tc_rows targets)
 {
@@ -36,7 +22,8 @@ tc_fit TC_KERNEL(tc_gaussian_likelihood)(float *gradient, const float *outputs, 
                         tc_vf_load_first(tc_nth_row(targets, i) + k, count);
             tc_vf given = tc_vf_load_first(outputs + size + k, count);
             tc_vf log_variance = tc_vf_max(-most, tc_vf_min(most, given));
-            tc_vf pull = gap * exponential(-log_variance);
+            tc_vf power, excess = tc_vf_exp_parts(&power, -log_variance);
+            tc_vf pull = gap * tc_vf_mul_add(power, excess, power);
             loss += tc_vf_mul_add(gap, pull, log_variance);
             error = tc_vf_mul_add(gap, gap, error);
             tc_vf widening = share / 2 * (1 - gap * pull);
