@@ -88,7 +88,8 @@ static void centre(const workspace *room, tc_rows codes, size_t count)
     }
 }
 
-/* Sets `pulls` to Y Y^T Y, and returns the sum of all the covariance's squared entries. */
+/* Sets `pulls` to Y Y^T Y, and returns the sum of the covariance's squared entries. Both still hold
+ * the part of the diagonal that is left in `variances`. */
 static double square_covariance(workspace *room, size_t count, size_t columns,
                                 const tc_engine *engine)
 {
@@ -97,6 +98,9 @@ static double square_covariance(workspace *room, size_t count, size_t columns,
     tc_operand across = tc_columns_of(room->centred, count, columns);
     tc_operand gram = tc_rows_of(room->gram, side, side), lines = side == count ? rows : across;
     multiply(room->gram, lines, lines, room, engine);
+    /* With many codes the rest can be far smaller than the diagonal, and would cancel. */
+    for (size_t k = 0; side < count && k < side; k++)
+        room->gram[k * side + k] = room->variances[k] = 0;
     multiply(room->pulls, side == count ? gram : rows, side == count ? across : gram, room, engine);
     return sum_of_squares(room->gram, side * side) / (double)(count * count);
 }
@@ -107,9 +111,9 @@ static void measure_group(tc_penalty_output *output, tc_rows codes, size_t count
                           workspace *room, const tc_engine *engine)
 {
     centre(room, codes, count);
+    double whole = diagonal ? 0 : square_covariance(room, count, codes.columns, engine);
     double on_diagonal = sum_of_squares(room->variances, codes.columns);
-    output->value += diagonal ? on_diagonal
-                              : square_covariance(room, count, codes.columns, engine) - on_diagonal;
+    output->value += diagonal ? on_diagonal : whole - on_diagonal;
     float share = 1 / (float)count, factor = 4 * (float)output->weight * share;
     for (size_t i = 0; output->code_gradient && i < count; i++) {
         float *gradient = output->code_gradient + room->members[i] * codes.columns;

@@ -11,7 +11,7 @@
 
 /* |h g| / |x|. The replays are linear apart from the norms' statistics, so a step this long has
  * about as much error from their curvature as from rounding. */
-#define RELATIVE_STEP 0x1p-9
+#define RELATIVE_STEP 0x1p-11
 
 static double squared_length(const float *values, size_t count)
 {
