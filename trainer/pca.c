@@ -9,6 +9,7 @@
 #include "core/metric/distances.h"
 #include "core/runtime/memory.h"
 #include "core/runtime/parallel.h"
+#include "trainer/data/scaling_kernel.h"
 #include "trainer/pca/eigen.h"
 
 enum {
@@ -30,9 +31,8 @@ typedef struct {
     size_t dimension, share_rows, shares, chunk_rows, block;
     tc_gemm_function *gemm;
     float *chunks, *scores; /* for each thread */
-    float *first_sample;
-    double *moments; /* for each share: sums, then sums of squares, about the first sample */
-    float *images;   /* for each share */
+    double *moments;        /* for each share: sums, then sums of squares, about the first sample */
+    float *images;          /* for each share */
     float *covariance, *slab;
     const float *vectors;
     tc_span slab_rows;
@@ -46,61 +46,59 @@ void tc_pca_clear(tc_pca *pca)
     *pca = (tc_pca){0};
 }
 
-/* Scales the next rows of a share, and takes them off it. Returns how many. */
-static size_t take_chunk(const float **chunk, tc_span *share, const job *self,
-                         const tc_context *worker)
-{
-    float *room = self->chunks + (size_t)worker->worker * self->chunk_rows * self->dimension;
-    size_t count = MIN(share->count, self->chunk_rows);
-    tc_scale_samples(room, &self->part, share->first, count, &self->scaling, worker->isa);
-    *share = (tc_span){share->first + count, share->count - count};
-    *chunk = room;
-    return count;
-}
-
 /* ---- The mean ---- */
 
 static tc_status add_moments(size_t index, void *data, tc_context *worker)
 {
     const job *self = data;
-    size_t dimension = self->dimension;
-    double *sums = self->moments + 2 * index * dimension, *squares = sums + dimension;
-    const float *row, *origin = self->first_sample;
-    for (tc_span share = tc_nth_span(index, self->share_rows, self->part.count); share.count;) {
-        for (size_t left = take_chunk(&row, &share, self, worker); left; left--, row += dimension) {
-#pragma omp simd
-            for (size_t k = 0; k < dimension; k++) {
-                double offset = (double)row[k] - origin[k];
-                sums[k] += offset;
-                squares[k] += offset * offset;
-            }
-        }
+    double *sums = self->moments + 2 * index * self->dimension;
+    tc_span share = tc_nth_span(index, self->share_rows, self->part.count);
+    for (size_t i = share.first; i < share.first + share.count; i++) {
         TC_TRY(tc_check_cancelled(worker));
+        TC_SELECT_KERNEL(tc_scaling_loops, worker->isa)
+            ->add_moments(sums, sums + self->dimension, tc_part_sample(&self->part, i),
+                          self->dimension, self->flat.storage, &self->scaling);
     }
     return TC_OK;
 }
 
-/* Changes the scaling to give (x - mean) * unit. The moments lend their room. */
-static tc_status centre(tc_pca *pca, double *unit, job *self, tc_context *context)
+/* Of the stored values less those of the first sample, into the first share's room. */
+static tc_status find_moments(job *self, tc_context *context)
 {
     size_t dimension = self->dimension;
-    tc_scale_samples(self->first_sample, &self->part, 0, 1, &self->scaling, context->isa);
+    double *origin = self->moments;
+    for (size_t k = 0; k < dimension; k++)
+        origin[k] = tc_stored_value(tc_part_sample(&self->part, 0), k, self->flat.storage);
+    TC_TRY(tc_scaling_set(&self->scaling, origin, origin + dimension, dimension, context));
+    memset(origin, 0, dimension * sizeof *origin);
     TC_TRY(tc_parallel_for(self->shares, add_moments, self, NULL, context));
-    double *offsets = self->moments, *factors = offsets + dimension;
     for (size_t share = 1; share < self->shares; share++)
         for (size_t k = 0; k < 2 * dimension; k++)
             self->moments[k] += self->moments[2 * share * dimension + k];
+    return TC_OK;
+}
+
+/* Sets the job's scaling to give (x - mean) * unit, for x as the caller's gives it. */
+static tc_status centre(tc_pca *pca, double *unit, job *self, const tc_scaling *scaling,
+                        tc_context *context)
+{
+    TC_TRY(find_moments(self, context));
+    size_t dimension = self->dimension;
+    /* Each takes the place of a moment. */
+    double *offsets = self->moments, *factors = offsets + dimension;
     for (size_t k = 0; k < dimension; k++) {
-        double shift = offsets[k] / (double)self->part.count, mean = self->first_sample[k] + shift;
-        pca->total_variance += factors[k] / (double)self->part.count - shift * shift;
-        pca->mean[k] = (float)mean;
-        offsets[k] = self->scaling.offsets[k] + mean / self->scaling.factors[k];
+        double shift = offsets[k] / (double)self->part.count;
+        double variance = fmax(factors[k] / (double)self->part.count - shift * shift, 0);
+        offsets[k] = self->scaling.offsets[k] + shift;
+        factors[k] = scaling->factors[k % scaling->channels];
+        pca->mean[k] = (float)((offsets[k] - scaling->offsets[k % scaling->channels]) * factors[k]);
+        pca->total_variance += variance * factors[k] * factors[k];
+        if (!isfinite(pca->mean[k]) || !isfinite(shift * shift + pca->total_variance))
+            return tc_fail(context, TC_BAD_INPUT, "the samples are too large; standardise them");
     }
-    if (!isfinite(pca->total_variance))
-        return tc_fail(context, TC_BAD_INPUT, "the scaled samples overflow single precision");
     *unit = pca->total_variance > 0 ? ldexp(1, -ilogb(pca->total_variance) / 2) : 1;
     for (size_t k = 0; k < dimension; k++)
-        factors[k] = self->scaling.factors[k] * *unit;
+        factors[k] *= *unit;
     return tc_scaling_set(&self->scaling, offsets, factors, dimension, context);
 }
 
@@ -112,9 +110,11 @@ static tc_status multiply_share(size_t index, void *data, tc_context *worker)
     size_t dimension = self->dimension, block = self->block;
     float *scores = self->scores + (size_t)worker->worker * self->chunk_rows * block;
     tc_product images = {self->images + index * block * dimension, dimension, false};
-    for (tc_span share = tc_nth_span(index, self->share_rows, self->part.count); share.count;) {
-        const float *chunk;
-        size_t rows = take_chunk(&chunk, &share, self, worker);
+    float *chunk = self->chunks + (size_t)worker->worker * self->chunk_rows * dimension;
+    tc_span share = tc_nth_span(index, self->share_rows, self->part.count);
+    for (size_t done = 0; done < share.count; done += self->chunk_rows) {
+        size_t rows = MIN(share.count - done, self->chunk_rows);
+        tc_scale_samples(chunk, &self->part, share.first + done, rows, &self->scaling, worker->isa);
         TC_TRY(self->gemm((tc_product){scores, block, false}, tc_rows_of(chunk, rows, dimension),
                           tc_rows_of(self->vectors, block, dimension), worker));
         TC_TRY(self->gemm(images, tc_columns_of(scores, rows, block),
@@ -206,7 +206,7 @@ static void fix_sign(float *component, size_t dimension)
         component[k] *= sign;
 }
 
-static tc_status prepare(job *self, const tc_scaling *scaling, tc_context *context)
+static tc_status prepare(job *self, tc_context *context)
 {
     size_t dimension = self->dimension, rows = self->part.count;
     self->chunk_rows = MAX(CHUNK_ITEMS / dimension, LEAST_CHUNK_ROWS);
@@ -215,19 +215,8 @@ static tc_status prepare(job *self, const tc_scaling *scaling, tc_context *conte
     size_t room_rows = MIN((size_t)context->threads, self->shares) * self->chunk_rows;
     self->chunks = tc_allocate(room_rows * dimension, sizeof(float), context);
     self->scores = tc_allocate(room_rows * self->block, sizeof(float), context);
-    self->first_sample = tc_allocate(dimension, sizeof(float), context);
     self->moments = tc_allocate(2 * self->shares * dimension, sizeof(double), context);
-    if (!self->chunks || !self->scores || !self->first_sample || !self->moments)
-        return TC_NO_MEMORY;
-
-    double *offsets = self->moments, *factors = offsets + dimension;
-    for (size_t k = 0; k < dimension; k++) {
-        offsets[k] = scaling->offsets[k % scaling->channels];
-        factors[k] = scaling->factors[k % scaling->channels];
-    }
-    TC_TRY(tc_scaling_set(&self->scaling, offsets, factors, dimension, context));
-    memset(self->moments, 0, 2 * dimension * sizeof(double));
-    return TC_OK;
+    return self->chunks && self->scores && self->moments ? TC_OK : TC_NO_MEMORY;
 }
 
 static tc_status fit(tc_pca *pca, job *self, const tc_scaling *scaling, tc_context *context)
@@ -239,8 +228,8 @@ static tc_status fit(tc_pca *pca, job *self, const tc_scaling *scaling, tc_conte
     if (!pca->mean || !pca->components || !pca->variances)
         return TC_NO_MEMORY;
     double unit;
-    TC_TRY(prepare(self, scaling, context));
-    TC_TRY(centre(pca, &unit, self, context));
+    TC_TRY(prepare(self, context));
+    TC_TRY(centre(pca, &unit, self, scaling, context));
     TC_TRY(tc_leading_eigenvectors(pca->components, pca->variances, pca->count,
                                    &(tc_eigenproblem){dimension, self->gemm, apply, self},
                                    context));
@@ -270,7 +259,7 @@ tc_status tc_fit_pca(tc_pca *pca, const tc_part *part, const tc_scaling *scaling
                 .gemm = naive ? tc_gemm_naive : tc_gemm};
     self.flat.extent = (tc_extent){1, 1, dimension};
     tc_status status = fit(pca, &self, scaling, context);
-    void *rooms[] = {self.chunks, self.scores,     self.first_sample, self.moments,
+    void *rooms[] = {self.chunks, self.scores,     self.moments,
                      self.images, self.covariance, self.slab};
     for (size_t k = 0; k < TC_COUNT(rooms); k++)
         free(rooms[k]);
