@@ -18,6 +18,7 @@
     ROW(plan) \
     ROW(audit) \
     ROW(generate) \
+    ROW(quality) \
     ROW(reproduce) \
     ROW(report) \
     /* the end */

@@ -22,7 +22,7 @@ void tc_densities_clear(tc_densities *densities)
     *densities = (tc_densities){0};
 }
 
-static double total(const tc_densities *densities, size_t sigma)
+double tc_total_density(const tc_densities *densities, size_t sigma)
 {
     double sum = 0;
     for (size_t i = 0; i < densities->count; i++)
@@ -35,7 +35,8 @@ void tc_compare_densities(double kl[TC_SIGMAS], const tc_densities *data,
                           const tc_densities *embedding)
 {
     for (size_t sigma = 0; sigma < TC_SIGMAS; sigma++) {
-        double data_total = total(data, sigma), embedding_total = total(embedding, sigma);
+        double data_total = tc_total_density(data, sigma),
+               embedding_total = tc_total_density(embedding, sigma);
         kl[sigma] = 0;
         for (size_t i = 0; i < data->count; i++) {
             double p = data->sums[i][sigma] / data_total;
@@ -55,6 +56,13 @@ tc_status tc_check_embedded_rows(size_t data, size_t embedding, tc_context *cont
                    data, embedding);
 }
 
+tc_status tc_name_side(tc_status status, bool is_embedding, tc_context *context)
+{
+    if (status == TC_BAD_INPUT || status == TC_LIMIT)
+        tc_locate_message(context, is_embedding ? "the embedding" : "the data");
+    return status;
+}
+
 tc_status tc_density_divergences(double kl[TC_SIGMAS], const tc_densities *data,
                                  const tc_space *embedding, tc_context *context)
 {
@@ -63,8 +71,6 @@ tc_status tc_density_divergences(double kl[TC_SIGMAS], const tc_densities *data,
     tc_status status = tc_densities_init(&embedded, embedding, context);
     if (status == TC_OK)
         tc_compare_densities(kl, data, &embedded);
-    else if (status != TC_CANCELLED)
-        tc_locate_message(context, "the embedding");
     tc_densities_clear(&embedded);
-    return status;
+    return tc_name_side(status, true, context);
 }

@@ -29,6 +29,8 @@ typedef struct {
 tc_status tc_densities_init(tc_densities *densities, const tc_space *space, tc_context *context);
 void tc_densities_clear(tc_densities *densities);
 
+double tc_total_density(const tc_densities *densities, size_t sigma);
+
 /* KL(data || embedding) at each sigma, for equal counts. */
 void tc_compare_densities(double kl[TC_SIGMAS], const tc_densities *data,
                           const tc_densities *embedding);
@@ -36,7 +38,10 @@ void tc_compare_densities(double kl[TC_SIGMAS], const tc_densities *data,
 /* Refuses an embedding with another number of rows than its data. */
 tc_status tc_check_embedded_rows(size_t data, size_t embedding, tc_context *context);
 
-/* Both of those, from the embedding's points. Refuses what tc_densities_init does. */
+/* Returns the status, after saying in a refusal which of the two spaces it is about. */
+tc_status tc_name_side(tc_status status, bool is_embedding, tc_context *context);
+
+/* KL from the embedding's points. Refuses what tc_densities_init does. */
 tc_status tc_density_divergences(double kl[TC_SIGMAS], const tc_densities *data,
                                  const tc_space *embedding, tc_context *context);
 

@@ -11,8 +11,6 @@
 
 enum { DATA, EMBEDDING, SIDES, USUAL_STEP = 10 };
 
-static const char *const side_names[] = {"the data", "the embedding"};
-
 /* What the neighbours in one space add up to, by their rank r there. Each has a rank R in the other
  * space, and is misplaced by R - k for each k from r to below R. Whole numbers, so that the order
  * of adding does not matter. */
@@ -89,9 +87,7 @@ static tc_status prepare(job *self, const tc_space *const spaces[SIDES], tc_cont
 {
     for (int side = 0; side < SIDES; side++) {
         tc_status status = tc_density_survey_init(&self->surveys[side], spaces[side], context);
-        if (status != TC_OK && status != TC_CANCELLED)
-            tc_locate_message(context, "%s", side_names[side]);
-        TC_TRY(status);
+        TC_TRY(tc_name_side(status, side == EMBEDDING, context));
     }
     double extent = fmax(self->surveys[DATA].diameter, self->surveys[EMBEDDING].diameter);
     self->scale = ldexp(1, -ilogb(extent));

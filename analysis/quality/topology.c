@@ -33,24 +33,26 @@ static tc_status find_diagram(tc_diagram *diagram, const tc_space *space, tc_con
     return status;
 }
 
-static tc_status compare_subsample(double *distances, const job *self, const uint32_t *subset,
+static tc_status compare_subsample(const job *self, size_t trial, const uint32_t *subset,
                                    tc_context *context)
 {
     static const double orders[TC_TOPOLOGY_DISTANCES] = {1, 2, INFINITY};
-    tc_diagram diagrams[2] = {{0}};
+    tc_diagram own[2] = {{0}}, *kept = self->options.first_diagrams;
+    tc_diagram *diagrams = trial == 0 && kept ? kept : own;
     tc_status status = TC_OK;
     for (int side = 0; side < 2 && status == TC_OK; side++) {
         tc_space part;
         status = tc_subspace(&part, self->spaces[side], subset, self->options.size, context);
         if (status == TC_OK)
-            status = find_diagram(&diagrams[side], &part, context);
+            status = tc_name_side(find_diagram(&diagrams[side], &part, context), side, context);
         tc_space_clear(&part);
     }
     for (size_t k = 0; k < TC_TOPOLOGY_DISTANCES && status == TC_OK; k++)
-        status = tc_diagram_distance(&distances[k], NULL, &diagrams[0], &diagrams[1], 0,
-                                     (tc_diagram_metric){orders[k], TC_GROUND_INFINITY}, context);
-    tc_diagram_clear(&diagrams[0]);
-    tc_diagram_clear(&diagrams[1]);
+        status =
+            tc_diagram_distance(&self->distances[trial][k], NULL, &diagrams[0], &diagrams[1], 0,
+                                (tc_diagram_metric){orders[k], TC_GROUND_INFINITY}, context);
+    tc_diagram_clear(&own[0]);
+    tc_diagram_clear(&own[1]);
     return status;
 }
 
@@ -65,7 +67,7 @@ static tc_status run_trial(size_t trial, void *data, tc_context *worker)
         deck[i] = (uint32_t)i;
     tc_draw_subset(deck + count, deck, count, self->options.size,
                    tc_random_stream(self->options.seed, trial));
-    tc_status status = compare_subsample(self->distances[trial], self, deck + count, worker);
+    tc_status status = compare_subsample(self, trial, deck + count, worker);
     free(deck);
     return status;
 }

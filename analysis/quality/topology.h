@@ -3,6 +3,7 @@
 #ifndef TC_ANALYSIS_QUALITY_TOPOLOGY_H
 #define TC_ANALYSIS_QUALITY_TOPOLOGY_H
 
+#include "core/diagram.h"
 #include "core/metric/space.h"
 
 enum { TC_TOPOLOGY_W1, TC_TOPOLOGY_W2, TC_TOPOLOGY_BOTTLENECK, TC_TOPOLOGY_DISTANCES };
@@ -14,6 +15,9 @@ typedef struct {
     size_t size; /* a smaller space is taken whole */
     size_t trials;
     uint64_t seed;
+    /* Unless NULL, two empty diagrams that get the first subsample's finite bars, the data's first.
+     * The caller clears them, even after a failure. */
+    tc_diagram *first_diagrams;
 } tc_topology_options;
 
 typedef struct {
