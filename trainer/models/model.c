@@ -116,7 +116,8 @@ static tc_status draw_parameters(tc_model *model, tc_context *context)
     model->parameters = tc_allocate(model->parameter_count, sizeof(void *), context);
     if (!model->parameters)
         return TC_NO_MEMORY;
-    tc_random random = tc_random_stream(recipe->seed, WEIGHT_STREAM);
+    /* Each split starts afresh, so that a spread over splits is one over starts too. */
+    tc_random random = tc_random_stream(recipe->seed, WEIGHT_STREAM - recipe->split);
     for (size_t k = 0; k < model->parameter_count; k++) {
         TC_TRY(tc_check_cancelled(context));
         tc_parameter *parameter = k < in_body             ? model->body.parameters[k]
