@@ -66,10 +66,10 @@ TEST(a_code_that_is_not_finite_shows_in_every_penalty)
     const float inputs[] = {0, 1, 3, 7}, bad[] = {NAN, INFINITY};
     const uint32_t classes[4] = {0};
     for (size_t k = 0; k < TC_COUNT(penalties) * 8; k++) {
-        float codes[] = {0, 1, 2, 3}, gradient[4] = {0};
-        codes[k % 4] = bad[k / 4 % 2];
+        float codes[] = {0, 1, 2, 3, 4, 5, 6, 7}, gradient[8] = {0};
+        codes[k % 4 * 2] = bad[k / 4 % 2];
         tc_edge edges[8];
-        tc_penalty_input input = {{codes, 4, 1}, {inputs, 4, 1}, 0, 1, 2, 0.5, classes};
+        tc_penalty_input input = {{codes, 4, 2}, {inputs, 4, 1}, 0, 1, 2, 0.5, classes};
         tc_penalty_output output = {1, gradient, .edges = edges};
         measure(&output, penalties[k / 8], &input, nth_engine(k));
         CHECK(!isfinite(output.value));
