@@ -1,8 +1,10 @@
 #include "core/output/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -54,6 +56,26 @@ static int open_temporary(tc_file *file)
         if (errno != EEXIST)
             return -1;
     }
+}
+
+/* The name is one that open_temporary makes, and its process is gone. */
+static bool is_abandoned(const char *name)
+{
+    char process[10];
+    int end = 0;
+    return sscanf(name, ".topocert-%9[0-9]-%*[0-9].partial%n", process, &end) == 1 && end > 0 &&
+           !name[end] && kill((pid_t)strtol(process, NULL, 10), 0) != 0 && errno == ESRCH;
+}
+
+void tc_remove_abandoned_files(const char *folder)
+{
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (is_abandoned(entry->d_name))
+            unlinkat(dirfd(listing), entry->d_name, 0);
+    closedir(listing);
 }
 
 /* /dev/stdout and /dev/fd/N may lead to a regular file, which others have open. */

@@ -31,6 +31,9 @@ tc_status tc_file_commit(tc_file *file, tc_context *context);
 /* Discards whatever was not committed. */
 void tc_file_clear(tc_file *file);
 
+/* Removes, if it can, what killed processes had not yet committed in a folder. */
+void tc_remove_abandoned_files(const char *folder);
+
 /* Makes a folder and any missing parents. */
 tc_status tc_make_folder(const char *path, tc_context *context);
 

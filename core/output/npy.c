@@ -26,6 +26,21 @@ tc_status tc_write_npy(tc_file *file, const tc_array *array, tc_context *context
                          context);
 }
 
+tc_status tc_write_npy_floats(tc_file *file, const tc_array *array, tc_context *context)
+{
+    char shape[48];
+    snprintf(shape, sizeof shape, "%zu, %zu", array->rows, array->columns);
+    TC_TRY(write_header(file, "f4", shape, context));
+    for (size_t done = 0, count = array->rows * array->columns; done < count;) {
+        float block[2 * BLOCK];
+        size_t filled = 0;
+        while (filled < TC_COUNT(block) && done < count)
+            block[filled++] = (float)array->values[done++];
+        TC_TRY(tc_file_write(file, block, filled * sizeof *block, context));
+    }
+    return TC_OK;
+}
+
 tc_status tc_write_npy_integers(tc_file *file, const uint32_t *values, size_t count,
                                 tc_context *context)
 {
