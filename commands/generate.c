@@ -1,14 +1,11 @@
 #include "commands/layer/arguments.h"
+#include "commands/layer/points.h"
 #include "commands/list.h"
-#include "core/output/npy.h"
-#include "core/runtime/memory.h"
 #include "core/shapes.h"
 #include "plots/cloud.h"
 
 enum { POINTS, LABELS };
 static const char *const tables[] = {"points", "labels", NULL};
-
-enum { BLOCK_CELLS = 1 << 14, NAME_BYTES = 24 };
 
 static tc_status read_options(tc_sample_options *options, const tc_call *call)
 {
@@ -33,56 +30,12 @@ static tc_status read_options(tc_sample_options *options, const tc_call *call)
     return tc_call_real(&options->tube, call, "tube", 0, longest);
 }
 
-static tc_status write_rows(tc_call *call, tc_table *rows, const tc_array *points,
-                            const tc_labels *labels)
-{
-    size_t coordinates = rows->column_count - (labels->count > 0);
-    for (size_t i = 0; i < points->rows; i++) {
-        for (size_t k = 0; k < coordinates; k++)
-            tc_table_add_real(rows, tc_array_row(points, i)[k]);
-        if (labels->count > 0)
-            tc_table_add_integer(rows, labels->classes[i]);
-        if (rows->cell_count < BLOCK_CELLS && i + 1 < points->rows)
-            continue;
-        TC_TRY(tc_call_write(call, rows, call->context));
-        TC_TRY(tc_progress(call->context, "writing", (double)(i + 1) / (double)points->rows));
-        tc_table_empty(rows);
-    }
-    return tc_call_end(call);
-}
-
-static tc_status write_table(tc_call *call, const tc_array *points, const tc_labels *labels)
-{
-    size_t coordinates = call->table == POINTS ? points->columns : 0;
-    char(*names)[NAME_BYTES] = tc_allocate(coordinates, sizeof *names, call->context);
-    tc_column *columns = tc_allocate(coordinates + 1, sizeof *columns, call->context);
-    tc_status status = TC_NO_MEMORY;
-    if (names && columns) {
-        for (size_t k = 0; k < coordinates; k++) {
-            snprintf(names[k], sizeof *names, "x%zu", k + 1);
-            columns[k] = (tc_column){.name = names[k], .kind = TC_COLUMN_REAL};
-        }
-        columns[coordinates] = (tc_column){.name = "label", .kind = TC_COLUMN_INTEGER};
-        tc_table rows;
-        tc_table_init(&rows, columns, coordinates + (labels->count > 0));
-        tc_call_begin(call, columns, rows.column_count);
-        status = write_rows(call, &rows, points, labels);
-        tc_table_clear(&rows);
-    }
-    free(names);
-    free(columns);
-    return status;
-}
-
 static tc_status deliver(tc_call *call, const tc_array *points, const tc_labels *labels)
 {
     if (call->figure)
         tc_plot_cloud(call->figure, points, labels, NULL);
-    if (!call->own_format)
-        return write_table(call, points, labels);
-    if (call->table == LABELS)
-        return tc_write_npy_integers(&call->file, labels->classes, labels->count, call->context);
-    return tc_write_npy(&call->file, points, call->context);
+    return tc_call_deliver_points(
+        call, (tc_point_table){call->table == POINTS ? points : NULL, labels, .letter = 'x'});
 }
 
 static tc_status run(tc_call *call)
