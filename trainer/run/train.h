@@ -55,6 +55,8 @@ void tc_training_clear(tc_training *training);
 tc_status tc_split_for_recipe(tc_split *split, const tc_dataset *dataset, const tc_recipe *recipe,
                               tc_context *context);
 
+size_t tc_steps_per_epoch(const tc_recipe *recipe, size_t training_rows);
+
 /* Fills an empty run, which the caller clears whatever the status. It has the context's threads and
  * instruction set. A run that diverges gives TC_UNDECIDED, as nothing else does, with its outcome
  * and log but no model to use. */

@@ -2,7 +2,25 @@
 #ifndef TC_TRAINER_RUN_TRAINED_H
 #define TC_TRAINER_RUN_TRAINED_H
 
+#include <math.h>
+
 #include "trainer/models/model.h"
+
+#define TC_NO_LOSSES ((tc_losses){NAN, NAN, NAN, NAN})
+
+static inline void tc_add_losses(tc_losses *sums, tc_losses losses, double weight)
+{
+    sums->total += weight * losses.total;
+    sums->fit += weight * losses.fit;
+    sums->penalty += weight * losses.penalty;
+    sums->error += weight * losses.error;
+}
+
+static inline tc_losses tc_mean_losses(tc_losses sums, double count)
+{
+    return (tc_losses){sums.total / count, sums.fit / count, sums.penalty / count,
+                       sums.error / count};
+}
 
 /* Starts as {0}. It serves one caller at a time. */
 typedef struct {
@@ -16,9 +34,16 @@ typedef struct {
 
 void tc_trained_clear(tc_trained *trained);
 
+/* Fills an empty list, which the caller clears whatever the status. */
+tc_status tc_copy_names(tc_names *copy, char *const *names, size_t count, tc_context *context);
+
 /* Fills an empty array with a row for each sample: its code, or a classifier's features z. */
 tc_status tc_trained_codes(tc_array *codes, const tc_trained *trained, const tc_part *part,
                            tc_context *context);
+
+/* Fills an empty array with a classifier's last layer: for each class its weights, then its bias.
+ */
+tc_status tc_trained_classifier(tc_array *layer, const tc_trained *trained, tc_context *context);
 
 /* Means over the samples, or NaN if there are none. The topological loss is that of batches of the
  * recipe's size, in an order that is random but always the same. */

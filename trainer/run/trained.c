@@ -1,0 +1,133 @@
+#include "trainer/run/trained.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+#include "core/runtime/memory.h"
+#include "core/runtime/rounding.h"
+#include "trainer/data/batches.h"
+
+void tc_trained_clear(tc_trained *trained)
+{
+    tc_model_free(trained->model);
+    tc_scaling_clear(&trained->scaling);
+    tc_names_clear(&trained->classes);
+    tc_names_clear(&trained->columns);
+    *trained = (tc_trained){0};
+}
+
+tc_status tc_copy_names(tc_names *copy, char *const *names, size_t count, tc_context *context)
+{
+    copy->names = tc_allocate(count, sizeof *copy->names, context);
+    for (; copy->names && copy->count < count; copy->count++)
+        if (!(copy->names[copy->count] = strdup(names[copy->count])))
+            return tc_fail(context, TC_NO_MEMORY, "out of memory");
+    return copy->names ? TC_OK : TC_NO_MEMORY;
+}
+
+/* Takes one batch, which starts at sample `first`. */
+typedef tc_status batch_task(void *result, tc_model *model, const tc_model_batch *batch,
+                             size_t first, tc_context *context);
+
+static tc_status for_each_batch(void *result, batch_task *task, const tc_trained *trained,
+                                const tc_part *part, bool classes, tc_context *context)
+{
+    tc_batch_options options = {.size = trained->recipe.batch, .classes = classes};
+    tc_batcher *batcher;
+    TC_TRY(tc_batcher_create(&batcher, &(tc_part){.samples = part->samples}, &trained->scaling,
+                             &options, context));
+    tc_float_state saved = tc_enter_fast_rounding();
+    tc_status status = TC_OK;
+    for (size_t first = 0; first < part->count && status == TC_OK; first += options.size) {
+        tc_model_batch batch = tc_plain_batch(batcher, part, first);
+        status = task(result, trained->model, &batch, first, context);
+        if (status == TC_OK)
+            status = tc_progress(context, classes ? "evaluating" : "encoding",
+                                 (double)(first + batch.count) / (double)part->count);
+    }
+    tc_leave_fast_rounding(saved);
+    tc_batcher_free(batcher);
+    return status;
+}
+
+static tc_status store_codes(void *result, tc_model *model, const tc_model_batch *batch,
+                             size_t first, tc_context *context)
+{
+    const tc_array *codes = result;
+    const float *made;
+    TC_TRY(tc_model_embed(&made, model, batch, context));
+    double *rows = tc_array_row(codes, first);
+    for (size_t k = 0; k < batch->count * codes->columns; k++)
+        rows[k] = made[k];
+    return TC_OK;
+}
+
+tc_status tc_trained_codes(tc_array *codes, const tc_trained *trained, const tc_part *part,
+                           tc_context *context)
+{
+    TC_TRY(tc_array_init(codes, part->count, tc_model_code_size(trained->model), context));
+    return for_each_batch(codes, store_codes, trained, part, false, context);
+}
+
+tc_status tc_trained_classifier(tc_array *layer, const tc_trained *trained, tc_context *context)
+{
+    size_t count, features = tc_model_code_size(trained->model);
+    tc_parameter *const *parameters = tc_model_parameters(&count, trained->model);
+    const tc_parameter *weights = parameters[count - 2], *biases = parameters[count - 1];
+    TC_TRY(tc_array_init(layer, trained->recipe.classes, features + 1, context));
+    float *plain = tc_allocate(tc_parameter_items(weights), sizeof *plain, context);
+    if (!plain)
+        return TC_NO_MEMORY;
+    tc_parameter_export(plain, weights->values, weights);
+    for (size_t k = 0; k < layer->rows; k++) {
+        for (size_t i = 0; i < features; i++)
+            tc_array_row(layer, k)[i] = plain[k * features + i];
+        tc_array_row(layer, k)[features] = biases->values[k];
+    }
+    free(plain);
+    return TC_OK;
+}
+
+static tc_status add_losses(void *result, tc_model *model, const tc_model_batch *batch,
+                            size_t first, tc_context *context)
+{
+    (void)first;
+    tc_losses losses;
+    TC_TRY(tc_model_evaluate(&losses, model, batch, context));
+    tc_add_losses(result, losses, (double)batch->count);
+    return TC_OK;
+}
+
+tc_status tc_trained_losses(tc_losses *losses, const tc_trained *trained, const tc_part *part,
+                            tc_context *context)
+{
+    *losses = TC_NO_LOSSES;
+    if (part->count == 0)
+        return TC_OK;
+    /* Files are often sorted by class, and a batch of one class has other distances. */
+    tc_part shuffled;
+    TC_TRY(tc_shuffle_part(&shuffled, part, part->count, context));
+    tc_losses sums = {0};
+    bool classifies = tc_method_classifies(trained->recipe.method);
+    tc_status status = for_each_batch(&sums, add_losses, trained, &shuffled, classifies, context);
+    free(shuffled.rows);
+    if (classifies)
+        sums.error = round(sums.error); /* it is a count */
+    *losses = tc_mean_losses(sums, (double)part->count);
+    return status;
+}
+
+tc_status tc_shuffle_part(tc_part *shuffled, const tc_part *part, size_t most, tc_context *context)
+{
+    uint32_t *rows = tc_allocate(part->count, sizeof *rows, context);
+    if (!rows)
+        return TC_NO_MEMORY;
+    tc_random random = tc_random_stream(0, 0);
+    for (size_t i = 0; i < part->count; i++) {
+        size_t place = tc_random_below(&random, i + 1);
+        rows[i] = rows[place];
+        rows[place] = (uint32_t)tc_part_row(part, i);
+    }
+    *shuffled = (tc_part){part->samples, MIN(most, part->count), rows};
+    return TC_OK;
+}
