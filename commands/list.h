@@ -19,6 +19,8 @@
     ROW(audit) \
     ROW(generate) \
     ROW(quality) \
+    ROW(train) \
+    ROW(embed) \
     ROW(reproduce) \
     ROW(report) \
     /* the end */

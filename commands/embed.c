@@ -1,0 +1,123 @@
+#include "commands/layer/inputs.h"
+#include "commands/layer/points.h"
+#include "commands/list.h"
+#include "commands/train/figures.h"
+#include "commands/train/request.h"
+#include "core/runtime/memory.h"
+#include "trainer/run/checkpoint.h"
+
+enum { CODES, SCALED, LABELS, PREDICTIONS };
+static const char *const tables[] = {"codes", "scaled", "labels", "predictions", NULL};
+
+static tc_status read_data(tc_samples *samples, const tc_trained *trained, const tc_call *call)
+{
+    bool classifies = tc_method_classifies(trained->recipe.method);
+    if (call->table == PREDICTIONS && !classifies)
+        return tc_fail(call->context, TC_BAD_INPUT, "only a classifier makes predictions");
+    tc_samples_format format = {
+        .flatten = !classifies, .extent = trained->recipe.input, .columns = &trained->columns};
+    TC_TRY(tc_call_samples_format(&format, call));
+    TC_TRY(tc_read_samples(samples, call->operands[1], &format, call->context));
+    if (call->table == LABELS && samples->labels.count == 0)
+        return tc_fail(call->context, TC_BAD_INPUT, "%s has no labels", call->operands[1]);
+    return TC_OK;
+}
+
+static tc_status encode(tc_array *codes, const tc_trained *trained, const tc_part *part,
+                        const tc_call *call)
+{
+    TC_TRY(tc_trained_codes(codes, trained, part, call->context));
+    for (size_t k = 0; k < codes->rows * codes->columns; k++)
+        if (!isfinite(codes->values[k]))
+            return tc_fail(call->context, TC_BAD_INPUT,
+                           "%s: sample %zu lies so far from the training data that its code "
+                           "overflows",
+                           call->operands[1], k / codes->columns + 1);
+    return call->figure ? tc_plot_codes(call->figure, codes, &part->samples->labels, call->context)
+                        : TC_OK;
+}
+
+static uint32_t best_class(const tc_array *layer, const double *features)
+{
+    uint32_t best = 0;
+    double greatest = -INFINITY;
+    for (uint32_t k = 0; k < layer->rows; k++) {
+        const double *weights = tc_array_row(layer, k);
+        double score = weights[layer->columns - 1];
+        for (size_t i = 0; i + 1 < layer->columns; i++)
+            score += weights[i] * features[i];
+        if (score > greatest) {
+            greatest = score;
+            best = k;
+        }
+    }
+    return best;
+}
+
+static tc_status deliver_predictions(tc_call *call, const tc_trained *trained,
+                                     const tc_array *codes)
+{
+    tc_array layer = {0};
+    tc_labels labels = {codes->rows, tc_allocate(codes->rows, sizeof(uint32_t), call->context),
+                        trained->classes.count, trained->classes.names};
+    tc_status status =
+        labels.classes ? tc_trained_classifier(&layer, trained, call->context) : TC_NO_MEMORY;
+    for (size_t i = 0; i < labels.count && status == TC_OK; i++)
+        labels.classes[i] = best_class(&layer, tc_array_row(codes, i));
+    if (status == TC_OK)
+        status = tc_call_deliver_points(
+            call, (tc_point_table){.labels = &labels, .label_name = "prediction"});
+    tc_array_clear(&layer);
+    free(labels.classes);
+    return status;
+}
+
+static tc_status deliver(tc_call *call, const tc_trained *trained, const tc_samples *samples,
+                         tc_array *points)
+{
+    tc_part all = tc_all_samples(samples);
+    if (call->figure || call->table == CODES || call->table == PREDICTIONS)
+        TC_TRY(encode(points, trained, &all, call));
+    if (call->table == PREDICTIONS)
+        return deliver_predictions(call, trained, points);
+    if (call->table == SCALED) {
+        tc_array_clear(points);
+        TC_TRY(tc_scale_to_array(points, &all, &trained->scaling, call->context));
+    }
+    return tc_call_deliver_points(
+        call, (tc_point_table){call->table == LABELS ? NULL : points, &samples->labels,
+                               .letter = call->table == CODES ? 'z' : 'x'});
+}
+
+static tc_status run(tc_call *call)
+{
+    tc_trained trained = {0};
+    tc_samples samples = {0};
+    tc_array points = {0};
+    tc_status status = tc_load_trained(&trained, call->operands[0], call->context);
+    if (status == TC_OK)
+        status = read_data(&samples, &trained, call);
+    if (status == TC_OK)
+        status = deliver(call, &trained, &samples, &points);
+    tc_array_clear(&points);
+    tc_samples_clear(&samples);
+    tc_trained_clear(&trained);
+    return status;
+}
+
+const tc_command tc_embed_command = {
+    .name = "embed",
+    .summary = "An autoencoder's codes, or a classifier's features, for any samples",
+    .operands = "MODEL DATA",
+    .least_operands = 2,
+    .most_operands = 2,
+    .details = "MODEL is a run's folder, or its model.safetensors. DATA is a table or images, in\n"
+               "the units of the training data; named columns may come in any order. Labels are\n"
+               "carried along, so `audit` reads the output; an .npy file holds none. The table\n"
+               "`scaled` is DATA as the model sees it, for `quality`.",
+    .example = "embed runs/spheres points.csv --output codes.csv",
+    .options = {tc_sample_file_options, TC_TABLE_OPTIONS},
+    .tables = tables,
+    .own_formats = (const char *const[]){"npy", NULL},
+    .plots = true,
+    .run = run};
