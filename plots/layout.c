@@ -67,3 +67,20 @@ tc_plot_box tc_panel_box(const tc_plot_layout *layout, size_t row, size_t column
     return (tc_plot_box){first.left + right, first.right + right, first.bottom - down,
                          first.top - down};
 }
+
+void tc_fit_axis(tc_plot_axis *axis, const tc_figure *figure)
+{
+    double least = INFINITY, greatest = -INFINITY;
+    for (size_t k = 0; k < figure->count; k++)
+        for (size_t i = 0; i < figure->series[k].count; i++) {
+            tc_point point = figure->series[k].points[i];
+            double value = axis == &figure->x ? point.x : point.y;
+            least = isfinite(value) ? fmin(least, value) : least;
+            greatest = isfinite(value) ? fmax(greatest, value) : greatest;
+        }
+    if (least > greatest)
+        least = greatest = 0;
+    double margin = 0.06 * (greatest > least ? greatest - least : least != 0 ? fabs(least) : 1);
+    axis->least = least - margin;
+    axis->greatest = greatest + margin;
+}

@@ -21,4 +21,7 @@ tc_plot_layout tc_lay_out(const tc_figure *figure);
 
 tc_plot_box tc_panel_box(const tc_plot_layout *layout, size_t row, size_t column);
 
+/* Sets the range of the figure's x or y axis to hold its finite points, with a margin. */
+void tc_fit_axis(tc_plot_axis *axis, const tc_figure *figure);
+
 #endif

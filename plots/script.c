@@ -365,11 +365,25 @@ static void add_margins(tc_text *script, tc_plot_box box)
     }
 }
 
+/* A panel has room for about five numbers along an axis. */
+static void thin_ticks(tc_text *script, const tc_plot_axis *axis, const char *name)
+{
+    double span = axis->greatest - axis->least;
+    if (!(span > 0) || isinf(span) || axis->no_ticks || axis->logarithmic || *axis->names)
+        return;
+    double unit = pow(10, floor(log10(span)) - 1), step = unit * whole_step(1.5 * span / unit);
+    tc_text_printf(script, "set %stics ", name);
+    tc_format_rounded(script, axis->whole_numbers ? fmax(1, step) : step, 1);
+    tc_text_add_char(script, '\n');
+}
+
 static void add_panel(tc_text *script, const tc_figure *panel, size_t first, tc_plot_box box,
                       tc_plot_format format)
 {
     tc_text_add(script, "\nreset\n");
     add_settings(script, panel, format);
+    thin_ticks(script, &panel->x, "x");
+    thin_ticks(script, &panel->y, "y");
     add_margins(script, box);
     if (panel->x.no_ticks && panel->y.no_ticks)
         tc_text_add(script, "set border 15 lc rgb '#bbbbbb' lw 0.6\n");

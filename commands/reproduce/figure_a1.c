@@ -32,10 +32,14 @@ static void add_curve(tc_table *table, tc_figure *figure, const tc_tally *tallie
     }
 }
 
-static tc_status run(tc_table *table, tc_figure *figure, tc_call *call)
+static tc_status measure(tc_table *table, tc_figure *figure, tc_call *call)
 {
     int64_t clouds = USUAL_CLOUDS;
     TC_TRY(tc_call_integer(&clouds, call, "trials", 1, MOST_CLOUDS));
+    if (call->table != TC_SUMMARY_TABLE)
+        return tc_fail(call->context, TC_BAD_INPUT, "--table: figure-a1 has only its summary");
+    if (tc_call_has(call, "out"))
+        TC_TRY(tc_make_folder(tc_call_text(call, "out"), call->context));
     for (size_t k = 0; k < TC_COUNT(dimensions); k++) {
         tc_tally tallies[POINTS];
         tc_convergence_options options = {POINTS, dimensions[k], (size_t)clouds, call->seed};
@@ -50,6 +54,26 @@ static tc_status run(tc_table *table, tc_figure *figure, tc_call *call)
     return TC_OK;
 }
 
+static tc_status run(tc_call *call)
+{
+    tc_table table;
+    tc_figure own, *figure = call->figure ? call->figure : &own;
+    tc_table_init(&table, columns, TC_COUNT(columns));
+    tc_figure_init(&own);
+    tc_status status = measure(&table, figure, call);
+    if (status == TC_OK)
+        status = tc_keep_table(call, "figure-a1", &table, &table);
+    if (status == TC_OK)
+        status = tc_keep_figure(call, "figure-a1", figure);
+    tc_figure_clear(&own);
+    if (status == TC_OK)
+        return tc_call_deliver(call, &table);
+    tc_table_clear(&table);
+    return status;
+}
+
 const tc_experiment tc_figure_a1_experiment = {
-    "figure-a1", "Topological Autoencoders, Figure A.1: the mean of d_H against m", columns,
-    TC_COUNT(columns), run};
+    .name = "figure-a1",
+    .summary = "Topological Autoencoders, Figure A.1: the mean of d_H against m",
+    .options = (const char *const[]){"trials", NULL},
+    .run = run};

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -50,3 +51,21 @@ def public_data(name):
     if not path.exists():
         pytest.skip(f"{name} is not in the folder that DATA names")
     return path
+
+
+MPI_PROGRAM = Path(PROGRAM).parent / "mpi/topocert"
+needs_mpi = pytest.mark.skipif(
+    not (shutil.which("mpirun") and MPI_PROGRAM.exists()), reason="MPI is not installed"
+)
+
+
+def on_ranks(count, words):
+    # MPI's own allocations leak, and Open MPI wants leave to run as root or on few cores.
+    leave = ("ALLOW_RUN_AS_ROOT", "ALLOW_RUN_AS_ROOT_CONFIRM", "MCA_rmaps_base_oversubscribe")
+    return subprocess.run(
+        ["mpirun", "-n", str(count), MPI_PROGRAM, *words.split()],
+        env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0", **{f"OMPI_{x}": "1" for x in leave}},
+        capture_output=True,
+        encoding="utf-8",
+        timeout=120,
+    )

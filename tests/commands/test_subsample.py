@@ -1,17 +1,13 @@
 import math
-import shutil
-import subprocess
 from fractions import Fraction
 from itertools import combinations
-from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from barcodes import distances, text
-from program import PROGRAM, SANITIZED, public_data, refusal, rows, run
+from program import SANITIZED, needs_mpi, on_ranks, public_data, refusal, rows, run
 
-MPI_PROGRAM = Path(PROGRAM).parent / "mpi/topocert"
 DISTANCES = ("hausdorff", "bottleneck")
 
 
@@ -198,19 +194,8 @@ def test_output_does_not_depend_on_threads_or_instructions(cloud):
         )
 
 
-@pytest.mark.skipif(
-    not (shutil.which("mpirun") and MPI_PROGRAM.exists()), reason="MPI is not installed"
-)
-def test_ranks_print_what_one_process_does(cloud, tmp_path, monkeypatch):
-    # MPI's own allocations leak, and Open MPI wants leave to run as root or on few cores.
-    monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")
-    for name in ("ALLOW_RUN_AS_ROOT", "ALLOW_RUN_AS_ROOT_CONFIRM", "MCA_rmaps_base_oversubscribe"):
-        monkeypatch.setenv(f"OMPI_{name}", "1")
-
-    def on_ranks(count, words):
-        command = ["mpirun", "-n", str(count), MPI_PROGRAM, *words.split()]
-        return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120)
-
+@needs_mpi
+def test_ranks_print_what_one_process_does(cloud, tmp_path):
     for count, words in [
         (2, f"subsample {cloud} --m 3,8 --trials 17001 --format csv"),
         (3, f"subsample {cloud} --m 1,2,14 --exact --table trials"),
