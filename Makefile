@@ -15,6 +15,8 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 INSTALL_PACKAGES ?= yes
 # Optional folder of public data sets. Tests and benchmarks that need it say when they are skipped.
 DATA ?= ../shared/data
+# The Python of the trainer's benchmarks. This one is made with micromamba, if that is installed.
+TORCH_PYTHON ?= $(BUILD)/torch/bin/python
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 SOURCE_FOLDERS := $(wildcard core bounds persistence plots trainer analysis commands)
@@ -106,8 +108,10 @@ format: $(BUILD)/linters/ready
 
 bench: all
 	$(call packages,bench)
-	@$(MAKE) $(THEN) $(BUILD)/peers/ready $(BUILD)/bench-gemm
-	$(TEST_ENVIRONMENT) $(BUILD)/peers/bin/python -B tests/bench/run.py $(BENCH)
+	@$(MAKE) $(THEN) $(BUILD)/peers/ready $(BUILD)/bench-gemm \
+		$(if $(filter train,$(or $(BENCH),train)),$(filter $(BUILD)/torch/%,$(TORCH_PYTHON)))
+	$(TEST_ENVIRONMENT) TORCH_PYTHON=$(TORCH_PYTHON) \
+		$(BUILD)/peers/bin/python -B tests/bench/run.py $(BENCH)
 
 clean:
 	rm -rf $(BUILD)
@@ -175,6 +179,10 @@ $(BUILD)/peers/ready: tests/bench/peers.txt
 	$(PYTHON) -m venv $(@D)
 	-xargs -n 1 $(@D)/bin/pip install --quiet < $<
 	@touch $@
+
+# conda-forge's build has MKL and oneDNN, and none of the libraries for graphics cards.
+$(BUILD)/torch/bin/python:
+	-micromamba create -y -q -p $(abspath $(BUILD)/torch) -c conda-forge pytorch-cpu numpy safetensors
 
 -include $(if $(wildcard $(BUILD)),$(shell find $(wildcard $(BUILD)/objects $(BUILD)/tidy) \
 	/dev/null -name '*.d'))
