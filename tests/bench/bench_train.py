@@ -89,9 +89,9 @@ def write_data(folder: Path, shape: tuple[int, ...]) -> None:
             np.column_stack([labels, planes]).tofile(folder / f"{name}.bin")
 
 
-def output_of(command: list[str], environment: dict[str, str] | None = None) -> str:
+def output_of(command: list[str]) -> str:
     """What it says on standard error is shown only if it fails."""
-    done = subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         raise SystemExit(f"{' '.join(command)} failed:\n{done.stderr}")
     return done.stdout
@@ -102,11 +102,21 @@ def step_seconds(train: list[str]) -> float:
     return float(summary["seconds_per_step"])
 
 
-def run_peer(task: str, folder: Path) -> dict[str, float]:
-    files = [folder / name for name in ("run/model.safetensors", "samples.npy", "theirs.npy")]
-    command = [TORCH_PYTHON, "-B", Path(__file__).with_name("torch_peer.py"), task, *files]
-    environment = os.environ | ({} if task == "memory" else REUSED_MEMORY)
-    figures: dict[str, float] = json.loads(output_of(list(map(str, command)), environment))
+def start_peer(settings: dict[str, str]) -> subprocess.Popen[str]:
+    """One serves many rows, since importing PyTorch takes seconds."""
+    command = [TORCH_PYTHON, "-B", str(Path(__file__).with_name("torch_peer.py"))]
+    pipe = subprocess.PIPE
+    peer = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=os.environ | settings)
+    # Nothing of ours is timed while it starts.
+    if not (peer.stdout and peer.stdout.readline()):
+        raise SystemExit(f"{TORCH_PYTHON} cannot import torch, numpy and safetensors")
+    return peer
+
+
+def ask(peer: subprocess.Popen[str], task: str, folder: Path) -> dict[str, float]:
+    assert peer.stdin and peer.stdout
+    print(task, folder, file=peer.stdin, flush=True)
+    figures: dict[str, float] = json.loads(peer.stdout.readline())
     return figures
 
 
@@ -129,7 +139,7 @@ def peak() -> float:
     return float(output_of([str(gemm), "1", "1", "1"]).split()[1])
 
 
-def compare(row: Row, folder: Path) -> None:
+def compare(row: Row, folder: Path, peer: subprocess.Popen[str]) -> None:
     write_data(folder, row.shape)
     samples = make_samples(row.embedded or 250, row.shape)
     np.save(folder / "samples.npy", samples)
@@ -143,21 +153,22 @@ def compare(row: Row, folder: Path) -> None:
         seconds = min(seconds, step_seconds(train))
         output_of(embed)
 
-    peer = run_peer("embed" if row.embedded else "step", folder)
+    timing = ask(peer, "embed" if row.embedded else "step", folder)
     theirs = np.load(folder / "theirs.npy")
     gap = np.load(folder / "ours.npy")[: len(theirs)] - theirs
     require_agreement(bool(np.linalg.norm(gap) <= 1e-4 * np.linalg.norm(theirs)), row.name)
 
     target, operations = row.target, dense_operations(row, folder)
     if operations:
-        target = min(target, round(peer["seconds"] * PEAK_SHARE * peak() / operations, 2))
+        target = min(target, round(timing["seconds"] * PEAK_SHARE * peak() / operations, 2))
     work = f"{row.name}, {row.embedded} samples" if row.embedded else f"{row.name}, one step"
-    name = f"PyTorch, {peer['threads']} thread{'s' * (peer['threads'] > 1)}"
-    show_ratio(work, seconds, name, peer["seconds"], target)
+    name = f"PyTorch, {timing['threads']} thread{'s' * (timing['threads'] > 1)}"
+    show_ratio(work, seconds, name, timing["seconds"], target)
     if operations:
         print(f"    {operations / seconds / peak():.0%} of the peak of {peak() / 1e9:.0f} GFLOP/s")
     if row.name == "cnn-13":
-        used, allowed = peak_megabytes(train), run_peer("memory", folder)["megabytes"]
+        with start_peer({}) as fresh:
+            used, allowed = peak_megabytes(train), ask(fresh, "memory", folder)["megabytes"]
         verdict = "met" if used < allowed else "MISSED"
         print(f"    memory {used:.0f} MB   PyTorch, past its imports, {allowed:.0f} MB   {verdict}")
 
@@ -171,7 +182,8 @@ def main() -> None:
     wanted = os.environ.get("TRAIN_ROWS", "").split() or names
     if unknown := set(wanted) - set(names):
         raise SystemExit(f"no row {', '.join(unknown)}; the rows are {', '.join(names)}")
-    for row in ROWS:
-        if row.name in wanted:
-            with tempfile.TemporaryDirectory() as folder:
-                compare(row, Path(folder))
+    with start_peer(REUSED_MEMORY) as peer:
+        for row in ROWS:
+            if row.name in wanted:
+                with tempfile.TemporaryDirectory() as folder:
+                    compare(row, Path(folder), peer)

@@ -1,5 +1,6 @@
-"""torch_peer.py step|embed|memory MODEL SAMPLES CODES times PyTorch on a model of ours, and prints
-the figures as JSON. It saves its codes of the first samples, to be compared with ours."""
+"""Times PyTorch on models of ours. Each line of input is a task (step, embed or memory) and a
+folder, with run/ and samples.npy, and gets a line of JSON. The codes of the first samples go to
+theirs.npy, to be compared with ours."""
 
 import json
 import os
@@ -96,9 +97,9 @@ def time_embedding(model: nn.Module, recipe: Recipe, rows: Tensor) -> dict[str, 
     """At the best of several batch sizes, which is found on a part of the rows."""
     fold_norms(model.features if recipe.classifies else model.encoder)
 
-    @torch.inference_mode()
     def encode(rows: Tensor, batch: int) -> None:
-        torch.cat([embed(model, recipe, shaped(part, recipe)) for part in rows.split(batch)])
+        with torch.inference_mode():
+            torch.cat([embed(model, recipe, shaped(part, recipe)) for part in rows.split(batch)])
 
     some = rows[: len(rows) // 4]
     sizes = [size for size in (8, 32, 128, 512, 2048) if size <= len(some)]
@@ -111,23 +112,24 @@ def megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
-def main(task: str, path: str, samples: str, codes: str) -> None:
-    # Before any other thread starts, so that each takes it on.
-    torch.set_flush_denormal(True)
+def measure(task: str, folder: str) -> dict[str, float]:
     torch.set_num_threads(len(os.sched_getaffinity(0)))
     imported = megabytes()
-    model, recipe, rows = load(path, samples)
+    model, recipe, rows = load(f"{folder}/run/model.safetensors", f"{folder}/samples.npy")
     with torch.no_grad():
-        np.save(codes, embed(model.eval(), recipe, shaped(rows[:CHECKED_SAMPLES], recipe)))
+        codes = embed(model.eval(), recipe, shaped(rows[:CHECKED_SAMPLES], recipe))
+    np.save(f"{folder}/theirs.npy", codes)
     if task == "memory":
         stepper(model, recipe, rows)(1)
-        figures = {"megabytes": megabytes() - imported}
-    elif task == "step":
-        figures = time_steps(stepper(model, recipe, rows))
-    else:
-        figures = time_embedding(model, recipe, rows)
-    print(json.dumps(figures))
+        return {"megabytes": megabytes() - imported}
+    if task == "step":
+        return time_steps(stepper(model, recipe, rows))
+    return time_embedding(model, recipe, rows)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    # Before any other thread starts, so that each takes it on.
+    torch.set_flush_denormal(True)
+    print("ready", flush=True)
+    for line in sys.stdin:
+        print(json.dumps(measure(*line.rstrip("\n").split(" ", 1))), flush=True)
