@@ -1,8 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "tests/harness.h"
-#include "trainer/network/network.h"
+#include "tests/trainer/layer_check.h"
 
 /* Small whole numbers, whose sums are exact in any order; then slack that must reach no result. */
 static float *whole_numbers(size_t count, tc_random *random)
@@ -102,4 +101,25 @@ TEST(a_linear_layer_is_exact_on_whole_numbers_across_every_block_boundary)
         free(p.bias);
         free(p.gradient);
     }
+}
+
+TEST(linear_layers_pass_the_checks_of_every_layer)
+{
+    for (size_t index = 0; index < test_cases(6); index++) {
+        tc_random random = test_random(index);
+        tc_layer_spec layers[2];
+        for (size_t k = 0; k < TC_COUNT(layers); k++)
+            layers[k] =
+                (tc_layer_spec){&tc_linear_layer, .outputs = 1 + tc_random_below(&random, 80)};
+        tc_extent input = {1, 1, 1 + tc_random_below(&random, 60)};
+        check_network(&(test_network){layers, 2, input, 2 + tc_random_below(&random, 40)}, &random);
+    }
+}
+
+TEST(a_wide_linear_layer_gives_the_same_bits_on_any_threads)
+{
+    tc_random random = test_random(0);
+    tc_layer_spec layers[] = {{&tc_linear_layer, .outputs = 530},
+                              {&tc_linear_layer, .outputs = 270}};
+    check_network_threads(&(test_network){layers, 2, {1, 1, 101}, 29}, &random);
 }
