@@ -206,6 +206,10 @@ tc_status tc_read_array(tc_array *array, tc_labels *labels, const char *path,
         tc_labels_clear(labels);
     tc_grid grid = {.rules = {.options = options}};
     tc_status status = tc_grid_read(&grid, labels, path, context);
+    if (status == TC_OK)
+        status = tc_grid_check_row_numbers(&grid, context);
+    if (status != TC_OK && labels)
+        tc_labels_clear(labels);
     if (status == TC_OK) {
         *array = grid.values;
         grid.values = (tc_array){0};

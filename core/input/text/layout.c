@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/input/text/dialect.h"
+#include "core/input/text/hashes.h"
 #include "core/runtime/memory.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
 typedef struct {
     bool has_decimals;
     /* Of their first column: */
+    bool is_whole;     /* words, or whole numbers of either sign */
     bool may_be_index; /* words, or whole numbers with no two neighbours equal */
     bool is_row_names; /* words, quoted fields, or a count from 0 or 1 */
     tc_field first;
@@ -102,7 +104,7 @@ static bool precedes_data(const reading *self, const row *next)
 
 static rows_below look_below(const row *header)
 {
-    rows_below below = {.may_be_index = true, .is_row_names = true};
+    rows_below below = {.is_whole = true, .may_be_index = true, .is_row_names = true};
     row next = row_at(header->after, header->shape.separator);
     below.first = next.shape.first;
     double previous = NAN;
@@ -111,6 +113,7 @@ static rows_below look_below(const row *header)
         double value;
         if (tc_field_value(&value, next.shape.first, 0) == TC_FIELD_NUMBER) {
             size_t length = tc_field_length(next.shape.first);
+            below.is_whole &= strspn(next.shape.first.start, "-0123456789") >= length;
             below.may_be_index &=
                 strspn(next.shape.first.start, "0123456789") >= length && value != previous;
             below.is_row_names &=
@@ -163,6 +166,16 @@ static bool is_quoted_above_values(const row *first)
            !is_all_quoted(&next);
 }
 
+/* Between spaces, pandas leaves room for the index at the start of the header: one space, or as
+ * many as align the names with the values. */
+static bool is_indented_above_index(const reading *self, const row *header)
+{
+    tc_record names = header->record, values = row_at(header->after, ' ').record;
+    return self->data.separator == ' ' && is_one_short(self, header) && values.start &&
+           *names.start == ' ' && *values.start != ' ' &&
+           (names.start[1] != ' ' || names.end - names.start == values.end - values.start);
+}
+
 /* Judges the first row that has numbers in it. */
 static tc_status is_header_with_numbers(bool *is_header, const reading *self, tc_context *context)
 {
@@ -171,6 +184,10 @@ static tc_status is_header_with_numbers(bool *is_header, const reading *self, tc
     const tc_row_shape *shape = &first->shape;
     if (is_one_short(self, first))
         *is_header = shape->first.quoted && self->data.first.quoted && shape->counts_from == 1;
+    if (shape->counts_from == 0 && self->rules->options && !self->rules->numbers_are_data &&
+        self->data.separator == ' ' && is_one_short(self, first))
+        return ambiguous(first, "a header above an index, as pandas writes one, or a short row",
+                         context);
     if (!spans_the_table(self, first))
         return TC_OK;
     *is_header = has_known_name(self, first) || is_quoted_above_values(first);
@@ -199,11 +216,14 @@ static tc_status is_header_of_other_width(bool *is_header, const reading *self, 
     if (is_one_short(self, above) && (adjacent || named)) {
         rows_below below = look_below(above);
         bool several = shape->width > 1; /* a title has one field, unless spaces separate them */
-        *is_header = below.is_row_names && (named || (below.may_be_index && several));
-        if (!*is_header && below.may_be_index && (several || below.is_row_names) &&
-            self->rules->options)
-            return ambiguous(above, "a header above row names, as R writes one, or a title",
-                             context);
+        bool indented = is_indented_above_index(self, above);
+        bool set_apart = self->data.separator == ' ' && below.is_whole && below.has_decimals;
+        *is_header = (below.is_row_names && (named || (below.may_be_index && several))) ||
+                     (indented && below.is_whole);
+        if (!*is_header && self->rules->options &&
+            (indented || set_apart || (below.may_be_index && (several || below.is_row_names))))
+            return ambiguous(
+                above, "a header above row names, as R and pandas write one, or a title", context);
     }
     bool padded = shape->fields > shape->width;
     if (*is_header || shape->width < 2 || padded || !adjacent ||
@@ -305,6 +325,16 @@ static tc_row_shape shape_of_data(tc_lines start, const tc_table_rules *rules)
     return data;
 }
 
+/* R's write.table with col.names = FALSE */
+static bool starts_with_row_name(const reading *self)
+{
+    tc_field name = self->first.shape.first;
+    if (!name.quoted || self->data.width < 2 || self->first.record.end[-1] == '"')
+        return false;
+    return self->data.separator == ' ' ? name.start + strspn(name.start, "0123456789") == name.end
+                                       : tc_field_is(name, "1");
+}
+
 tc_status tc_find_layout(tc_layout *layout, tc_headings *headings, const char *text,
                          const tc_table_rules *rules, tc_context *context)
 {
@@ -313,10 +343,18 @@ tc_status tc_find_layout(tc_layout *layout, tc_headings *headings, const char *t
     if (rules->labels_only && stated != TC_HEADER_NO)
         start = skip_titles_above_labels(start);
     reading self = {.rules = rules, .stated = stated, .data = shape_of_data(start, rules)};
+    if (rules->options)
+        TC_TRY(tc_check_hashed_rows(text, &self.data, rules->labels_only, context));
     char separator = self.data.separator;
     for (self.first = row_at(start, separator); precedes_data(&self, &self.first);) {
+        row earlier = self.above;
         self.above = self.first;
         self.first = row_at(self.above.after, separator);
+        /* pandas prints the name of an index on a line of its own, below the header. */
+        earlier.after = self.above.after;
+        if (self.above.shape.width == 1 && earlier.record.line + 1 == self.above.record.line &&
+            is_indented_above_index(&self, &earlier))
+            self.above = earlier;
     }
     const row *header = NULL;
     row comment;
@@ -334,10 +372,8 @@ tc_status tc_find_layout(tc_layout *layout, tc_headings *headings, const char *t
 
     tc_lines rows = header ? header->after : self.first.before;
     *layout = (tc_layout){tc_find_dialect(rows, separator), rows, header && has_key(&self, header)};
-    /* R's write.table with col.names = FALSE */
-    bool row_names = !header && self.first.shape.first.quoted && self.data.width > 1 &&
-                     tc_field_is(self.first.shape.first, "1") && self.first.record.end[-1] != '"';
-    *headings = (tc_headings){.width = self.data.width, .starts_with_index = row_names};
+    *headings = (tc_headings){.width = self.data.width,
+                              .starts_with_index = !header && starts_with_row_name(&self)};
     if (header && header->shape.width > 0)
         return take_names(headings, &self, header, context);
     return tc_check_width(headings->width, context);

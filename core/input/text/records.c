@@ -25,7 +25,7 @@ static const char *closing_quote(const char *opening)
 }
 
 /* A spreadsheet's errors are values, and so is "item #3". */
-static bool starts_a_comment(const char *hash, const char *line)
+bool tc_starts_a_comment(const char *hash, const char *line)
 {
     static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
                                          "#NUM!", "#NAME?",  "#NULL!"};
@@ -45,7 +45,7 @@ static tc_record take_line(tc_lines *lines)
             bool opens = at == record.start || borders_a_field(at[-1]);
             for (const char *closing = opens ? closing_quote(at) : NULL; closing && at < closing;)
                 lines->line += *at++ == '\n';
-        } else if (*at != '#' || starts_a_comment(at, record.start)) {
+        } else if (*at != '#' || tc_starts_a_comment(at, record.start)) {
             break;
         }
     }

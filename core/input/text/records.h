@@ -20,6 +20,9 @@ typedef struct {
     size_t line;
 } tc_record;
 
+/* Of a # outside quotes, in the line that starts there. */
+bool tc_starts_a_comment(const char *hash, const char *line);
+
 /* Passes over comments and blank rows. False at the end of the text. */
 bool tc_next_record(tc_record *record, tc_lines *lines);
 

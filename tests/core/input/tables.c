@@ -74,11 +74,15 @@ TEST(every_dialect_gives_the_same_rows)
         ",0,1\n0,1.5,2\n1,3,-4\n", ",x,y\n7,1.5,2\n2,3,-4\n", "\t0\t1\n0\t1.5\t2\n1\t3\t-4\n",
         ",Unnamed: 0,0,1\n0,0,1.5,2\n1,1,3,-4\n", ",0,1\na,1.5,2\nb,3,-4\n",
         ",Unnamed: 0.2,Unnamed: 0.1,Unnamed: 0,x,y\n0,0,0,0,1.5,2\n1,1,1,1,3,-4\n",
-        "     x  y\n0  1.5  2\n1  3.0 -4\n",
+        "     x  y\n0  1.5  2\n1  3.0 -4\n", " x y\n7 1.5 2\n7 3 -4\n", " x y\n-1 1.5 2\n0 3 -4\n",
+        "      x  y\n9   1.5  2\n12  3.0 -4\n", "       x  y\nrow        \n9    1.5  2\n4    3.0 -4\n",
+        ",x,y\n\"#ff0000\",1.5,2\n# gone,0,0\nblue,3,-4\n", ",x,y\n0,1.5,2\n#1,0,0\n2,3,-4\n",
+        "1.5,2\n#123456,7\n3,-4\n", "#name,x,y\n,x,y\na,1.5,2\n#see note 2\nb,3,-4\n",
         /* R */
         "\"\",\"V1\",\"V2\"\n\"1\",1.5,2\n\"2\",3,-4\n", "\"\";\"V1\";\"V2\"\n\"1\";1,5;2\n\"2\";3;-4\n",
         "\"V1\" \"V2\"\n\"4\" 1.5 2\n\"9\" 3 -4\n", "x\ty\ngene a\t1.5\t2\ngene b\t3\t-4\n",
         "\"1\" \"2\"\n\"1\" 1.5 2\n\"2\" 3 -4\n", "\"1\" 1.5 2\n\"2\" 3 -4\n",
+        "\"8\" 1.5 2\n\"3\" 3 -4\n",
         "\"1\",\"2\"\n1.5,2\n3,-4\n", "\"\",\"2019\",\"2020\"\n\"1\",1.5,2\n\"2\",3,-4\n",
         /* spreadsheets */
         "#,x,y\n1,1.5,2\n2,3,-4\n", ",x,y\n,1.5,2\n,3,-4\n"};
@@ -102,6 +106,10 @@ TEST(columns_and_labels_are_told_apart)
         CASE("0,1\n1.5,2\n3,-4\n", ROWS, .header = TC_HEADER_YES),
         CASE("0,1\n1.5,2\n", "0 1|1.5 2", .header = TC_HEADER_NO),
         CASE("x,y\n4,1.5,2\n9,3,-4\n", ROWS, .header = TC_HEADER_YES),
+        CASE(" 0 1\n0 1.5 2\n1 3 -4\n", ROWS, .header = TC_HEADER_YES),
+        CASE(" x y\n0.5 1.5 2\n1.0 3 -4\n", ROWS, .header = TC_HEADER_YES),
+        PLAIN(" x\n10 1.5\n14 3\n", "1.5|3"),
+        PLAIN("    Points\n1.5 2\n3 -4\n", ROWS),
         CASE("# x y\n1.5 2\n3 -4\n", ROWS, .header = TC_HEADER_YES),
         CASE("# my points\n0 1\n1.5 2\n3 -4\n", ROWS, .header = TC_HEADER_YES),
         PLAIN("Title\n4,1\n9,3\n", "4 1|9 3"),
@@ -126,6 +134,15 @@ TEST(what_reads_two_ways_is_refused_with_the_option)
         PLAIN("# one class only\n1.5 2.5 3.5\n", "!--header yes or --header no"),
         PLAIN("Points without labels\n1.5 2.5 3.5\n", "!--header yes or --header no"),
         PLAIN("0,1,target\n1,2,3\n", "!--header"),
+        PLAIN(" 0 1\n0 1.5 2\n1 3 -4\n", "!a header above an index"),
+        PLAIN(" x y\n0.5 1.5 2\n1.0 3 -4\n", "!a header above row names"),
+        PLAIN("V1\n10 1.5\n14 3\n", "!a header above row names"),
+        PLAIN("x y\n4 1.5 2\n4 3 -4\n", "!a header above row names"),
+        PLAIN("n x\n0 7\n1 7\n2 7\n3 7\n4 7\n", "!column 1 counts the rows"),
+        PLAIN(",x,y\nblue,1.5,2\n#ff0000,3,-4\n", "!line 3: is '#ff0000,3,-4' a comment"),
+        PLAIN("label x\n#008000 1\nblue 2\n", "!line 2: is '#008000 1' a comment"),
+        PLAIN(",x,y\n#1,1.5,2\n#2,3,-4\n", "!line 2: is '#1,1.5,2' a comment"),
+        PLAIN(",x,y\n0,1.5,2\n#00ff00,3,-4\n", "!whose name starts with #"),
         PLAIN("id,x\n1,2\n", "!--columns"),
         PLAIN("x,,z\n1,2,3\n", "!--columns"),
         PLAIN("x,species\n1,iris\n", "!--label-column"),
@@ -179,6 +196,8 @@ TEST(label_files_are_read)
         PLAIN("id,label\n1,b\n2,3\n", "1:b|0:3|"),
         PLAIN(",0\n0,5\n1,4\n", "1:5|0:4|"),
         CASE("kind\ndog\n", "0:dog|", .header = TC_HEADER_YES),
+        PLAIN("#classes\nred\n\"#00ff00\"\n", "1:red|0:#00ff00|"),
+        PLAIN("red\n#00ff00\n", "!whose name starts with #"),
         PLAIN("1,2\n3,4\n", "!--label-column")};
     tc_labels labels = {0};
     for (const example *given = examples; given < examples + TC_COUNT(examples); given++) {
