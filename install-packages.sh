@@ -5,7 +5,7 @@ set -eu
 
 build="gcc libc6-dev libflint-dev libgsl-dev libmpfr-dev libgmp-dev gnuplot-nox fonts-liberation"
 build="$build zlib1g-dev libminizip-dev libjansson-dev"
-test="$build libcunit1-dev python3-pytest python3-numpy"
+test="$build libcunit1-dev python3-pytest python3-numpy python3-scipy"
 # Any MPI will do; MPICH is the smaller.
 mpi=$(command -v mpicc >/dev/null || echo mpich libmpich-dev)
 case "${1:-}" in
