@@ -33,8 +33,8 @@ static tc_vf spread(const tc_convolution *job, const float *row, size_t dx, size
 TC_INLINE void find_outputs(const tc_convolution *job, size_t pixels)
 {
     tc_vf weights[3][4], bias = spread(job, NULL, 0, pixels);
-    EACH_TAP(dy, dx, pixels)
-    weights[dy][dx] = spread(job, job->weights->values + dy * 3 * LANES, dx, pixels);
+    EACH_TAP (dy, dx, pixels)
+        weights[dy][dx] = spread(job, job->weights->values + dy * 3 * LANES, dx, pixels);
     size_t pitch = tc_grey_pitch(job), step = pixels * job->output.channels;
     size_t row = job->output.width * job->output.channels;
     float *to = job->flow.output;
@@ -44,8 +44,8 @@ TC_INLINE void find_outputs(const tc_convolution *job, size_t pixels)
             const float *patch = job->room + y * pitch;
             for (size_t at = 0; at < row; at += step, patch += pixels) {
                 tc_vf sum = bias;
-                EACH_TAP(dy, dx, pixels)
-                sum = tc_vf_mul_add(tc_vf_all(patch[dy * pitch + dx]), weights[dy][dx], sum);
+                EACH_TAP (dy, dx, pixels)
+                    sum = tc_vf_mul_add(tc_vf_all(patch[dy * pitch + dx]), weights[dy][dx], sum);
                 /* The next store covers the lanes that this one has to spare. */
                 tc_store_within(to + at, sum, row - at);
             }
@@ -61,8 +61,8 @@ static void add_lanes(float *to, const float *lanes, size_t outputs)
 TC_INLINE void add_gradients(const tc_convolution *job, size_t sample, size_t pixels)
 {
     tc_vf sums[3][4], total = tc_vf_all(0);
-    EACH_TAP(dy, dx, pixels)
-    sums[dy][dx] = tc_vf_all(0);
+    EACH_TAP (dy, dx, pixels)
+        sums[dy][dx] = tc_vf_all(0);
     size_t outputs = job->output.channels, pitch = tc_grey_pitch(job);
     size_t step = pixels * outputs, row = job->output.width * outputs;
     const float *from = job->flow.output_gradient + sample * tc_extent_floats(job->output);
@@ -73,13 +73,14 @@ TC_INLINE void add_gradients(const tc_convolution *job, size_t sample, size_t pi
                               ? tc_vf_load(from + at)
                               : tc_vf_load_first(from + at, outputs);
             total += slope;
-            EACH_TAP(dy, dx, pixels)
-            sums[dy][dx] = tc_vf_mul_add(tc_vf_all(patch[dy * pitch + dx]), slope, sums[dy][dx]);
+            EACH_TAP (dy, dx, pixels)
+                sums[dy][dx] =
+                    tc_vf_mul_add(tc_vf_all(patch[dy * pitch + dx]), slope, sums[dy][dx]);
         }
     }
     float lanes[3][4][LANES], of_bias[LANES];
-    EACH_TAP(dy, dx, pixels)
-    tc_vf_store(lanes[dy][dx], sums[dy][dx]);
+    EACH_TAP (dy, dx, pixels)
+        tc_vf_store(lanes[dy][dx], sums[dy][dx]);
     tc_vf_store(of_bias, total);
     for (size_t pixel = 0; pixel < pixels; pixel++) {
         add_lanes(job->bias_gradient, of_bias + pixel * outputs, outputs);

@@ -4,6 +4,12 @@
 
 #include "core/runtime/context.h"
 
+/* Memory that is wanted next. */
+typedef struct {
+    const float *values;
+    size_t floats;
+} tc_fetched;
+
 /* For r < rows and c < columns, adds up a[r * a_row + j * a_run + k * a_step] times
  * b[c + j * b_run + k * b_step], over j < runs and within each over k < depth, in that order. Then
  * it adds start[r * start_row + c], unless that is NULL, and stores it in to[r * to_row + c].
@@ -20,9 +26,18 @@ typedef struct {
     size_t start_row;
     float *to;
     size_t to_row;
+    tc_fetched ahead[2]; /* fetched at an even pace, unless the first is empty */
 } tc_strided_product;
 
 typedef void tc_strided_kernel(const tc_strided_product *product);
 TC_DECLARE_KERNEL(tc_strided_kernel, tc_multiply_strided);
+
+/* For half a vector of columns, which fill the lanes by taking two terms at once: row k of `b` is
+ * interleaved with row k + 1 in one vector, for even k. The rows of `to` are adjacent. Rows of `a`
+ * are read, and rows of `to` written, up to a multiple of TC_PAIRED_ROWS. */
+enum { TC_PAIRED_ROWS = 8 };
+typedef void tc_paired_kernel(float *to, const float *a, size_t a_row, size_t rows, const float *b,
+                              size_t even_depth);
+TC_DECLARE_KERNEL(tc_paired_kernel, tc_multiply_paired);
 
 #endif

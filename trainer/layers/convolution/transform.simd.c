@@ -82,110 +82,159 @@ TC_INLINE void points_to_line(tc_vf x[SPAN], const tc_vf v[SPAN], tensor kind)
     }
 }
 
-TC_INLINE void to_points(const tc_tile *given, tensor kind)
+TC_INLINE bool is_needed(unsigned kinds, int index)
 {
-    const tc_tile tile = *given;
+    int kind = tc_point_kind(index);
+    return kind == TC_INNER_POINT || __builtin_expect(kinds >> kind & 1, 1);
+}
+
+/* From the start of its column of points. */
+TC_INLINE size_t place_of(const tc_tile *tile, int i, int j)
+{
+    return (size_t)i * tile->point_step + tile->places[tc_point_kind(i)][tc_point_kind(j)];
+}
+
+TC_INLINE void to_points(const tc_tile *tile, size_t c, tensor kind)
+{
+    const float *pixels = tile->pixels;
+    ptrdiff_t row = tile->corner + (ptrdiff_t)c, pixel_step = tile->pixel_step;
     int side = side_of(kind);
-    for (size_t c = 0; c < tile.channels; c += LANES) {
-        tc_vf half[SPAN][SPAN], line[SPAN], values[SPAN], total = tc_vf_all(0);
-        EACH(i, side)
-        {
-            ptrdiff_t at = tile.corner + i * tile.row_step + (ptrdiff_t)c;
-            unsigned inside = tile.rows >> i & 1 ? tile.columns : 0;
-            EACH(j, side)
-            line[j] = inside >> j & 1 ? tc_vf_load(tile.pixels + (at + j * tile.pixel_step))
-                                      : tc_vf_all(0);
-            if (kind == OUTPUTS)
-                total += (line[0] + line[1]) + (line[2] + line[3]);
-            line_to_points(half[i], line, kind);
-        }
-        if (kind == OUTPUTS && tile.bias)
-            tc_store_within(tile.bias + c, tc_vf_load(tile.bias + c) + total, tile.channels - c);
-        float *to = tile.points + c;
-        EACH(j, SPAN)
-        {
-            EACH(i, side)
-            line[i] = half[i][j];
+    tc_vf half[SPAN][SPAN], line[SPAN], values[SPAN], total = tc_vf_all(0);
+    EACH (i, side) {
+        unsigned inside = tile->inside.rows >> i & 1 ? tile->inside.columns : 0;
+        EACH (j, side)
+            line[j] = __builtin_expect(kind == WEIGHTS || inside >> j & 1, 1)
+                          ? tc_vf_load(pixels + (row + j * pixel_step))
+                          : tc_vf_all(0);
+        row += tile->row_step;
+        if (kind == OUTPUTS)
+            total += (line[0] + line[1]) + (line[2] + line[3]);
+        line_to_points(half[i], line, kind);
+    }
+    if (kind == OUTPUTS && tile->bias)
+        tc_store_within(tile->bias + c, tc_vf_load(tile->bias + c) + total, tile->channels - c);
+    const tc_tile own = *tile;
+    float *column = tile->points + c;
+    EACH (j, SPAN) {
+        if (is_needed(own.needed.columns, j)) {
+            EACH (i, side)
+                line[i] = half[i][j];
             line_to_points(values, line, kind);
-            EACH(i, SPAN)
-            {
-                tc_vf_store(to, values[i]);
-                to += tile.point_step;
-            }
+            EACH (i, SPAN)
+                if (is_needed(own.needed.rows, i))
+                    tc_vf_store(column + place_of(&own, i, j), values[i]);
         }
+        column += SPAN * own.point_step;
     }
 }
 
-TC_INLINE void to_pixels(const tc_tile *given, tensor kind)
+TC_INLINE void to_pixels(const tc_tile *given, size_t c, tensor kind)
 {
     const tc_tile tile = *given;
     int side = side_of(kind);
-    for (size_t c = 0; c < tile.channels; c += LANES) {
-        tc_vf half[SPAN][SPAN], line[SPAN], values[SPAN];
-        const float *from = tile.points + c;
-        EACH(j, SPAN)
-        {
-            EACH(i, SPAN)
-            {
-                values[i] = tc_vf_load(from);
-                from += tile.point_step;
-            }
+    tc_vf half[SPAN][SPAN], line[SPAN], values[SPAN];
+    const float *column = tile.points + c;
+    EACH (j, SPAN) {
+        if (is_needed(tile.needed.columns, j)) {
+            EACH (i, SPAN)
+                values[i] = is_needed(tile.needed.rows, i)
+                                ? tc_vf_load(column + place_of(&tile, i, j))
+                                : tc_vf_all(0);
             points_to_line(half[j], values, kind);
+        } else {
+            EACH (i, side)
+                half[j][i] = tc_vf_all(0);
         }
-        EACH(i, side)
-        {
-            if (!(tile.rows >> i & 1))
-                continue;
-            EACH(j, SPAN)
+        column += SPAN * tile.point_step;
+    }
+    tc_vf bias = kind == OUTPUTS ? tc_vf_load(tile.bias + c) : tc_vf_all(0);
+    EACH (i, side) {
+        if (__builtin_expect(kind != WEIGHTS && !(tile.inside.rows >> i & 1), 0))
+            continue;
+        EACH (j, SPAN)
             values[j] = half[j][i];
-            points_to_line(line, values, kind);
-            ptrdiff_t at = tile.corner + i * tile.row_step + (ptrdiff_t)c;
-            unsigned old = tile.old_rows >> i & 1 ? ~0U : tile.old_columns;
-            EACH(j, side)
-            {
-                if (!(tile.columns >> j & 1))
-                    continue;
-                float *to = tile.pixels + (at + j * tile.pixel_step);
-                if (kind == OUTPUTS)
-                    line[j] += tc_vf_load(tile.bias + c);
-                if (kind == INPUTS && (i < 2 || j < 2) && old >> j & 1)
-                    line[j] += tc_vf_load(to);
-                tc_store_within(to, line[j], tile.channels - c);
+        points_to_line(line, values, kind);
+        ptrdiff_t row = tile.corner + i * tile.row_step + (ptrdiff_t)c;
+        EACH (j, side)
+            if (__builtin_expect(kind == WEIGHTS || tile.inside.columns >> j & 1, 1)) {
+                float *to = tile.pixels + (row + j * tile.pixel_step);
+                if (kind != WEIGHTS)
+                    line[j] += kind == INPUTS ? tc_vf_load(to) : bias;
+                tc_vf_store(to, line[j]);
             }
-        }
     }
 }
 
-static void from_inputs(const tc_tile *tile)
+/* Each of these takes one vector of channels. With the loop inside, compilers work out all 72
+ * addresses ahead of it, and keep them on the stack, which takes twice the instructions. */
+
+static void from_inputs(const tc_tile *tile, size_t c)
 {
-    to_points(tile, INPUTS);
+    to_points(tile, c, INPUTS);
 }
 
-static void from_weights(const tc_tile *tile)
+static void from_weights(const tc_tile *tile, size_t c)
 {
-    to_points(tile, WEIGHTS);
+    to_points(tile, c, WEIGHTS);
 }
 
-static void to_outputs(const tc_tile *tile)
+static void from_output_gradients(const tc_tile *tile, size_t c)
 {
-    to_pixels(tile, OUTPUTS);
+    to_points(tile, c, OUTPUTS);
 }
 
-static void to_input_gradients(const tc_tile *tile)
+static void to_weight_gradients(const tc_tile *tile, size_t c)
 {
-    to_pixels(tile, INPUTS);
+    to_pixels(tile, c, WEIGHTS);
 }
 
-static void to_weight_gradients(const tc_tile *tile)
+/* Channels that fall short of a vector go through a tile of whole ones. */
+static __attribute__((noinline)) void to_last_channels(tc_tile_transform *transform,
+                                                       const tc_tile *tile, size_t c, int side)
 {
-    to_pixels(tile, WEIGHTS);
+    float whole[SPAN][SPAN][LANES];
+    tc_tile wider = *tile;
+    wider.pixels = whole[0][0];
+    wider.corner = -(ptrdiff_t)c;
+    wider.row_step = SPAN * LANES;
+    wider.pixel_step = LANES;
+    wider.channels = c + LANES;
+    if (side == SPAN)
+        memset(whole, 0, sizeof whole);
+    transform(&wider, c);
+    for (int i = 0; i < side; i++)
+        for (int j = 0; j < side; j++)
+            if (tile->inside.rows >> i & tile->inside.columns >> j & 1) {
+                float *to = tile->pixels + (tile->corner + i * tile->row_step +
+                                            j * tile->pixel_step + (ptrdiff_t)c);
+                tc_vf value = tc_vf_load(whole[i][j]);
+                if (side == SPAN)
+                    value += tc_vf_load_first(to, tile->channels - c);
+                tc_vf_store_first(to, value, tile->channels - c);
+            }
 }
 
-static void from_output_gradients(const tc_tile *tile)
+static void to_outputs(const tc_tile *tile, size_t c)
 {
-    to_points(tile, OUTPUTS);
+    if (c + LANES <= tile->channels)
+        to_pixels(tile, c, OUTPUTS);
+    else
+        to_last_channels(to_outputs, tile, c, TC_TILE_SIDE);
+}
+
+static void to_input_gradients(const tc_tile *tile, size_t c)
+{
+    if (c + LANES <= tile->channels)
+        to_pixels(tile, c, INPUTS);
+    else
+        to_last_channels(to_input_gradients, tile, c, SPAN);
 }
 
 const tc_tile_transforms TC_KERNEL(tc_winograd_transforms) = {
-    from_inputs,        from_weights,        to_outputs,
-    to_input_gradients, to_weight_gradients, from_output_gradients};
+    LANES,
+    {[TC_FROM_INPUTS] = from_inputs,
+     [TC_FROM_WEIGHTS] = from_weights,
+     [TC_TO_OUTPUTS] = to_outputs,
+     [TC_TO_INPUT_GRADIENTS] = to_input_gradients,
+     [TC_TO_WEIGHT_GRADIENTS] = to_weight_gradients,
+     [TC_FROM_OUTPUT_GRADIENTS] = from_output_gradients}};

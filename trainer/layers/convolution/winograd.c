@@ -1,51 +1,55 @@
 /* Winograd's F(4 x 4, 3 x 3). Tiles and weights are transformed to 36 points, where the convolution
  * is one matrix product a point. Going backward transposes each step, so both gradients share one
- * transform of the output gradients. Tiles go in blocks that stay in the second-level cache. */
+ * transform of the output gradients. */
 #include <string.h>
 
-#include "trainer/layers/convolution/method.h"
 #include "trainer/layers/convolution/product.h"
-#include "trainer/layers/convolution/transform.h"
+#include "trainer/layers/convolution/tiles.h"
 
-enum { SIDE = TC_TILE_SIDE, SPAN = TC_TILE_SPAN, POINTS = TC_TILE_POINTS };
+enum {
+    SPAN = TC_TILE_SPAN,
+    POINTS = TC_TILE_POINTS,
+    WHOLE_ROWS = 24,      /* a multiple of the height of each of the product's tiles */
+    CACHED_WEIGHTS = 4096 /* at one point, if those of all stay in the second-level cache */
+};
 
-static size_t tiles_of(const tc_convolution *job)
+static bool is_large(const tc_convolution *job)
 {
-    return howmany(job->output.height, SIDE) * howmany(job->output.width, SIDE);
+    return job->input.channels * job->output.channels > CACHED_WEIGHTS;
 }
 
-/* A matrix at each point, with a row for each tile of a block. */
-typedef struct {
-    float *values;
-    size_t pitch, point_step;
-} matrices;
-
-static size_t pitch_of(size_t channels, const tc_convolution *job)
+/* Whether input gradients come from tc_multiply_paired. */
+static bool is_paired(const tc_convolution *job)
 {
-    if (channels <= TC_LINE_FLOATS / 2 && job->isa != TC_ISA_BASELINE)
-        return TC_LINE_FLOATS / 2;
-    return channels < 8 * TC_LINE_FLOATS ? roundup(channels, TC_LINE_FLOATS)
-                                         : tc_odd_lines(channels);
+    return tc_fills_half_a_vector(job->input.channels, job) && job->output.channels % 2 == 0;
 }
 
-static const tc_tile_transforms *transforms_of(size_t channels, const tc_convolution *job)
-{
-    bool narrow = job->isa == TC_ISA_AVX512 && channels <= TC_LINE_FLOATS / 2;
-    return TC_SELECT_KERNEL(tc_winograd_transforms, narrow ? TC_ISA_AVX2 : job->isa);
-}
-
+/* A block stays in the second-level cache if it can. Large weights stream past it, and their
+ * gradients stream both ways, so it must be long enough to hide that. */
 static size_t most_tiles(const tc_convolution *job, bool learns)
 {
-    size_t weights = job->input.channels * job->output.channels;
-    return MIN(weights <= 2048 ? 24 : learns ? 192 : 96, job->count * tiles_of(job));
+    bool few_channels = job->input.channels + job->output.channels <= 48;
+    size_t most = few_channels || is_large(job) ? 96 : 48;
+    (void)learns;
+    return MIN(most, job->count * tc_tiles_of_sample(job));
 }
 
-static size_t point_step_of(size_t channels, const tc_convolution *job, bool learns)
+/* Blocks are nearly equal. The count is 0 after the last. */
+static tc_tile_block block_from(size_t first, const tc_convolution *job, bool learns)
 {
-    return tc_odd_lines(most_tiles(job, learns) * pitch_of(channels, job));
+    size_t left = job->count * tc_tiles_of_sample(job) - first, most = most_tiles(job, learns);
+    size_t even = left ? roundup(howmany(left, howmany(left, most)), WHOLE_ROWS) : 0;
+    return (tc_tile_block){first, .count = MIN(MIN(even, most), left)};
 }
 
-/* Transformed weights are in panels, as the weights are, with rows of one kind of channel. */
+static size_t point_step(size_t channels, const tc_convolution *job, bool learns)
+{
+    size_t rows = roundup(most_tiles(job, learns), TC_PAIRED_ROWS);
+    return tc_odd_lines(rows * tc_point_pitch(channels, job));
+}
+
+/* Transformed weights are in panels, as the weights are. Their rows are the inputs, or for the
+ * input gradient the outputs. */
 static size_t weight_step(size_t rows, size_t columns)
 {
     return tc_odd_lines(rows * roundup(columns, TC_LINE_FLOATS));
@@ -53,233 +57,260 @@ static size_t weight_step(size_t rows, size_t columns)
 
 static tc_panel panel_at(size_t first, size_t rows, size_t columns, const tc_convolution *job)
 {
-    size_t count = MIN(job->weights->panel_width, columns - first);
-    return (tc_panel){first, count, first * rows, roundup(count, job->weights->lanes)};
+    size_t count = MIN(job->weights->panel_width, columns - first), lanes = job->weights->lanes;
+    return (tc_panel){first, count, first * rows, (count + lanes - 1) & ~(lanes - 1)};
+}
+
+static size_t points_along(size_t size)
+{
+    tc_tiling tiling = tc_tiling_of(size);
+    return tiling.needing[TC_FIRST_POINT] + (SPAN - 2) * tiling.tiles +
+           tiling.needing[TC_LAST_POINT];
 }
 
 static tc_convolution_cost cost(const tc_convolution *job, bool learns)
 {
     size_t inputs = job->input.channels, outputs = job->output.channels;
     size_t in = howmany(inputs, job->weights->lanes), out = howmany(outputs, job->weights->lanes);
-    size_t cycles = tiles_of(job) * (POINTS * inputs * out * 11 / 16 + 150 * (in + out));
+    size_t points = points_along(job->output.height) * points_along(job->output.width);
+    size_t cycles = points * inputs * out * 10 / 16 + tc_tiles_of_sample(job) * 130 * (in + out) +
+                    inputs * out * 4;
     if (!learns)
         return (tc_convolution_cost){cycles, POINTS * weight_step(inputs, outputs),
-                                     (POINTS + 1) *
-                                         point_step_of(MAX(inputs, outputs), job, false)};
+                                     (POINTS + 1) * point_step(MAX(inputs, outputs), job, false)};
     return (tc_convolution_cost){cycles, POINTS * weight_step(outputs, inputs),
-                                 POINTS * (point_step_of(inputs, job, true) +
-                                           point_step_of(outputs, job, true) +
+                                 POINTS * (point_step(inputs, job, true) +
+                                           point_step(outputs, job, true) +
                                            weight_step(inputs, outputs))};
 }
 
 /* ---- Weights ---- */
 
-/* A panel is a tile of 3 by 3 pixels, with all of a tap's weights as the channels. */
-static tc_tile tile_of_panel(float *weights, float *points, size_t index, const tc_convolution *job)
+static tc_tile tile_of_weights(float *taps, size_t tap_step, const tc_convolution *job)
+{
+    return (tc_tile){taps, .row_step = 3 * (ptrdiff_t)tap_step, .pixel_step = (ptrdiff_t)tap_step,
+                     .needed = tc_needed_points(job),
+                     .point_step = weight_step(job->output.channels, job->input.channels)};
+}
+
+static void transform(const tc_tile *tile, tc_transform_name name, const tc_convolution *job)
+{
+    tc_transform_tile(tile, name, TC_SELECT_KERNEL(tc_winograd_transforms, job->isa));
+}
+
+/* A panel is one tile, with all of a tap's weights as its channels. */
+static void transform_panel(tc_transform_name name, float *weights, float *points, size_t index,
+                            const tc_convolution *job)
 {
     tc_panel panel = tc_nth_panel(job->weights, index);
-    size_t inputs = job->input.channels, tap = inputs * panel.width;
-    return (tc_tile){weights,
-                     (ptrdiff_t)panel.offset,
-                     3 * (ptrdiff_t)tap,
-                     (ptrdiff_t)tap,
-                     tap,
-                     ~0U,
-                     ~0U,
-                     .points = points + panel.first * inputs,
-                     .point_step = weight_step(inputs, job->output.channels)};
+    size_t inputs = job->input.channels;
+    tc_tile tile = tile_of_weights(weights + panel.offset, inputs * panel.width, job);
+    tile.channels = inputs * panel.width;
+    tile.points = points + panel.first * inputs;
+    tile.point_step = weight_step(inputs, job->output.channels);
+    transform(&tile, name, job);
 }
 
 static void transform_panels(const void *data, size_t first, size_t end, int thread)
 {
     (void)thread;
     const tc_convolution *job = data;
-    for (size_t index = first; index < end; index++) {
-        tc_tile tile = tile_of_panel(job->weights->values, job->shared, index, job);
-        TC_SELECT_KERNEL(tc_winograd_transforms, job->isa)->from_weights(&tile);
-    }
+    for (size_t index = first; index < end; index++)
+        transform_panel(TC_FROM_WEIGHTS, job->weights->values, job->shared, index, job);
 }
 
 static void transform_transposed(const void *data, size_t first, size_t end, int thread)
 {
     (void)thread;
     const tc_convolution *job = data;
-    size_t inputs = job->input.channels, outputs = job->output.channels;
-    tc_tile tile = {job->transposed,
-                    0,
-                    3 * (ptrdiff_t)inputs,
-                    (ptrdiff_t)inputs,
-                    0,
-                    ~0U,
-                    ~0U,
-                    .point_step = weight_step(outputs, inputs)};
-    for (size_t c = 0; c < inputs; c += job->weights->panel_width) {
-        tc_panel panel = panel_at(c, outputs, inputs, job);
+    size_t inputs = job->input.channels;
+    tc_tile tile = tile_of_weights(job->transposed, inputs, job);
+    for (size_t c = 0; c < inputs; c += tile.channels) {
+        tc_panel panel = panel_at(c, job->output.channels, inputs, job);
         tile.channels = panel.outputs;
         for (size_t output = first; output < end; output++) {
             tile.corner = (ptrdiff_t)(output * job->transposed_pitch + c);
             tile.points = job->shared + panel.offset + output * panel.width;
-            TC_SELECT_KERNEL(tc_winograd_transforms, job->isa)->from_weights(&tile);
+            transform(&tile, TC_FROM_WEIGHTS, job);
         }
+    }
+}
+
+static void transform_paired(const tc_convolution *job)
+{
+    float pairs[9][TC_LINE_FLOATS] = {{0}};
+    tc_tile tile = tile_of_weights((float *)pairs, TC_LINE_FLOATS, job);
+    tile.channels = job->weights->lanes;
+    for (size_t output = 0; output < job->output.channels; output += 2) {
+        const float *even = job->transposed + output * job->transposed_pitch;
+        for (size_t tap = 0; tap < 9; tap++)
+            for (size_t c = 0; c < job->input.channels; c++, even++) {
+                pairs[tap][2 * c] = even[0];
+                pairs[tap][2 * c + 1] = even[job->transposed_pitch];
+            }
+        tile.points = job->shared + output / 2 * tile.channels;
+        transform(&tile, TC_FROM_WEIGHTS, job);
     }
 }
 
 static void prepare(const tc_convolution *job, const tc_engine *engine)
 {
     size_t cycles = 2 * job->weights->floats;
-    if (job->flow.input_gradient)
-        tc_share(job->output.channels, cycles, transform_transposed, job, engine);
-    else
+    if (!job->flow.input_gradient)
         tc_share(tc_panel_count(job->weights), cycles, transform_panels, job, engine);
+    else if (is_paired(job))
+        transform_paired(job);
+    else
+        tc_share(job->output.channels, cycles, transform_transposed, job, engine);
 }
 
-/* ---- Blocks of tiles ---- */
+/* ---- Products ---- */
 
-typedef struct {
-    size_t first, count;
-} block;
-
-/* Blocks are nearly equal, and all but the last fill the product's tiles. */
-static block block_from(size_t first, const tc_convolution *job, bool learns)
+static float *matrix_at(int point, const tc_point_matrices *all)
 {
-    size_t left = job->count * tiles_of(job) - first, most = most_tiles(job, learns);
-    size_t even = left ? roundup(howmany(left, howmany(left, most)), 24) : 0;
-    return (block){first, MIN(MIN(even, most), left)};
+    return all->values + (size_t)point * all->point_step;
 }
 
-static unsigned bits_inside(ptrdiff_t first, size_t size)
+static size_t rows_at(int point, const tc_tile_block *block)
 {
-    unsigned below_size = (1U << MIN((ptrdiff_t)size - first, SPAN)) - 1;
-    return first < 0 ? below_size & ~1U : below_size;
+    return block->needing[tc_point_kind(point % SPAN)][tc_point_kind(point / SPAN)];
 }
 
-/* `tile` brings the pixels and the bias. Tiles of inputs start `padding` before those of outputs.
- */
-static void transform_block(tc_tile_transform *transform, tc_tile tile, tc_extent extent,
-                            size_t padding, matrices at, block tiles, const tc_convolution *job)
+/* A panel's product fetches the panel that follows, and its share of the next point's tiles. */
+static void fetch_ahead(tc_strided_product *p, const float *own_panel, size_t panel_floats,
+                        tc_fetched next, size_t first_column, size_t columns)
 {
-    size_t down = howmany(job->output.height, SIDE), across = howmany(job->output.width, SIDE);
-    size_t sample = tiles.first / (down * across);
-    size_t y = tiles.first / across % down, x = tiles.first % across;
-    tile.channels = extent.channels;
-    tile.pixel_step = (ptrdiff_t)extent.channels;
-    tile.row_step = (ptrdiff_t)(extent.width * extent.channels);
-    tile.point_step = at.point_step;
-    for (size_t k = 0; k < tiles.count; k++) {
-        ptrdiff_t top = (ptrdiff_t)(y * SIDE - padding), left = (ptrdiff_t)(x * SIDE - padding);
-        tile.corner =
-            ((ptrdiff_t)(sample * extent.height) + top) * tile.row_step + left * tile.pixel_step;
-        tile.rows = bits_inside(top, extent.height);
-        tile.columns = bits_inside(left, extent.width);
-        tile.old_rows = y > 0 ? 3 : 0;
-        tile.old_columns = x > 0 ? 3 : 0;
-        tile.points = at.values + k * at.pitch;
-        transform(&tile);
-        if (++x < across)
-            continue;
-        x = 0;
-        y = y + 1 < down ? y + 1 : 0;
-        sample += y == 0;
+    size_t share = next.floats / columns;
+    p->ahead[0] = (tc_fetched){own_panel + panel_floats, panel_floats};
+    p->ahead[1] = (tc_fetched){next.values + first_column * share, p->columns * share};
+}
+
+/* At one point, from p->depth channels to `columns`. */
+static void multiply_by_weights(tc_strided_product *p, size_t columns, int point, tc_fetched next,
+                                const tc_convolution *job)
+{
+    const float *weights = job->shared + (size_t)point * weight_step(p->depth, columns);
+    for (size_t c = 0; c < columns; c += p->columns, p->to += p->columns) {
+        tc_panel panel = panel_at(c, p->depth, columns, job);
+        p->columns = panel.outputs;
+        p->b = weights + panel.offset;
+        p->b_step = panel.width;
+        if (is_large(job))
+            fetch_ahead(p, p->b, p->depth * panel.width, next, c, columns);
+        TC_SELECT_KERNEL(tc_multiply_strided, job->isa)(p);
     }
 }
 
-static void transform_inputs(matrices to, block tiles, const tc_convolution *job)
+/* At one point, into the panels at `sums`. */
+static void multiply_into_weights(tc_strided_product *p, float *sums, bool adds, tc_fetched next,
+                                  const tc_convolution *job)
 {
-    transform_block(transforms_of(job->input.channels, job)->from_inputs,
-                    (tc_tile){.pixels = (float *)job->flow.input}, job->input, job->padding, to,
-                    tiles, job);
-}
-
-/* At one point, from `depth` channels to `columns`. */
-static void multiply_by_weights(matrices to, size_t columns, matrices from, size_t depth,
-                                size_t point, block tiles, const tc_convolution *job)
-{
-    tc_strided_product p = {tiles.count,         .runs = 1,
-                            .depth = depth,      .a = from.values + point * from.point_step,
-                            .a_row = from.pitch, .a_step = 1,
-                            .to_row = to.pitch};
-    for (size_t c = 0; c < columns; c += job->weights->panel_width) {
-        tc_panel panel = panel_at(c, depth, columns, job);
-        p.columns = panel.outputs;
-        p.b = job->shared + point * weight_step(depth, columns) + panel.offset;
-        p.b_step = panel.width;
-        p.to = to.values + point * to.point_step + c;
-        TC_SELECT_KERNEL(tc_multiply_strided, job->isa)(&p);
+    size_t outputs = job->output.channels;
+    for (size_t c = 0; c < outputs; c += p->columns, p->b += p->columns) {
+        tc_panel panel = panel_at(c, p->rows, outputs, job);
+        p->columns = panel.outputs;
+        p->to = sums + panel.offset;
+        p->start = adds ? p->to : NULL;
+        p->start_row = p->to_row = panel.width;
+        if (is_large(job))
+            fetch_ahead(p, p->to, p->rows * panel.width, next, c, outputs);
+        TC_SELECT_KERNEL(tc_multiply_strided, job->isa)(p);
     }
 }
+
+static tc_fetched after(int point, const tc_point_matrices *all, size_t rows)
+{
+    return (tc_fetched){matrix_at(point + 1, all), rows * all->pitch};
+}
+
+/* ---- Passes ---- */
 
 /* Each point's outputs take the place of the inputs of the point before. */
 static void forward(const tc_convolution *job)
 {
     size_t inputs = job->input.channels, outputs = job->output.channels;
-    size_t step = point_step_of(MAX(inputs, outputs), job, false);
-    matrices in = {job->room + step, pitch_of(inputs, job), step};
-    matrices out = {job->room, pitch_of(outputs, job), step};
-    for (block tiles = block_from(0, job, false); tiles.count > 0;
-         tiles = block_from(tiles.first + tiles.count, job, false)) {
-        transform_inputs(in, tiles, job);
-        for (size_t point = 0; point < POINTS; point++)
-            multiply_by_weights(out, outputs, in, inputs, point, tiles, job);
-        transform_block(transforms_of(outputs, job)->to_outputs,
-                        (tc_tile){job->flow.output, .bias = job->bias->values}, job->output, 0, out,
-                        tiles, job);
+    size_t step = point_step(MAX(inputs, outputs), job, false);
+    tc_point_matrices in = {job->room + step, tc_point_pitch(inputs, job), step};
+    tc_point_matrices out = {job->room, tc_point_pitch(outputs, job), step};
+    tc_strided_product p = {
+        .runs = 1, .depth = inputs, .a_row = in.pitch, .a_step = 1, .to_row = out.pitch};
+    for (tc_tile_block block = block_from(0, job, false); block.count > 0;
+         block = block_from(block.first + block.count, job, false)) {
+        tc_transform_block(&block, TC_FROM_INPUTS, &in, job);
+        for (int point = 0; point < POINTS; point++) {
+            p.rows = rows_at(point, &block);
+            p.a = matrix_at(point, &in);
+            p.to = matrix_at(point, &out);
+            multiply_by_weights(&p, outputs, point, after(point, &in, p.rows), job);
+        }
+        tc_transform_block(&block, TC_TO_OUTPUTS, &out, job);
     }
 }
 
-static void add_to_weights(float *sums, matrices in, matrices out, size_t point, block tiles,
-                           const tc_convolution *job)
+typedef struct {
+    tc_point_matrices in, out, sums; /* `sums` is the gradient of the transformed weights */
+    bool started[POINTS];            /* whether a point's sums have terms yet */
+    tc_strided_product of_weights, of_inputs;
+} backward_state;
+
+/* The input gradients take the place of the inputs. */
+static void multiply_backward(backward_state *self, int point, size_t rows,
+                              const tc_convolution *job)
 {
     size_t inputs = job->input.channels, outputs = job->output.channels;
-    tc_strided_product p = {inputs,
-                            .runs = 1,
-                            .depth = tiles.count,
-                            .a = in.values + point * in.point_step,
-                            .a_row = 1,
-                            .a_step = in.pitch,
-                            .b_step = out.pitch};
-    for (size_t c = 0; c < outputs; c += job->weights->panel_width) {
-        tc_panel panel = panel_at(c, inputs, outputs, job);
-        p.columns = panel.outputs;
-        p.b = out.values + point * out.point_step + c;
-        p.to = sums + point * weight_step(inputs, outputs) + panel.offset;
-        p.start = tiles.first > 0 ? p.to : NULL;
-        p.start_row = p.to_row = panel.width;
-        TC_SELECT_KERNEL(tc_multiply_strided, job->isa)(&p);
+    float *in = matrix_at(point, &self->in), *out = matrix_at(point, &self->out);
+    if (job->weight_gradient) {
+        self->of_weights.depth = rows;
+        self->of_weights.a = in;
+        self->of_weights.b = out;
+        multiply_into_weights(&self->of_weights, matrix_at(point, &self->sums),
+                              self->started[point], after(point, &self->out, rows), job);
+        self->started[point] = true;
+    }
+    if (job->flow.input_gradient && is_paired(job)) {
+        const float *weights = job->shared + (size_t)point * weight_step(outputs, inputs);
+        tc_paired_kernel *multiply = TC_SELECT_KERNEL(tc_multiply_paired, job->isa);
+        multiply(in, out, self->out.pitch, rows, weights, outputs);
+    } else if (job->flow.input_gradient) {
+        self->of_inputs.rows = rows;
+        self->of_inputs.a = out;
+        self->of_inputs.to = in;
+        multiply_by_weights(&self->of_inputs, inputs, point, after(point, &self->in, rows), job);
     }
 }
 
-/* Each point's input gradients take the place of its inputs. */
+static backward_state start_backward(const tc_convolution *job)
+{
+    size_t inputs = job->input.channels, outputs = job->output.channels;
+    tc_point_matrices in = {job->room, tc_point_pitch(inputs, job), point_step(inputs, job, true)};
+    tc_point_matrices out = {matrix_at(POINTS, &in), tc_point_pitch(outputs, job),
+                             point_step(outputs, job, true)};
+    tc_point_matrices sums = {matrix_at(POINTS, &out), .point_step = weight_step(inputs, outputs)};
+    if (outputs % job->weights->lanes != 0) /* products leave a panel's padding alone */
+        memset(sums.values, 0, POINTS * sums.point_step * sizeof(float));
+    return (backward_state){
+        in, out, sums,
+        .of_weights = {inputs, .runs = 1, .a_row = 1, .a_step = in.pitch, .b_step = out.pitch},
+        .of_inputs = {
+            .runs = 1, .depth = outputs, .a_row = out.pitch, .a_step = 1, .to_row = in.pitch}};
+}
+
 static void backward(const tc_convolution *job)
 {
-    size_t inputs = job->input.channels, outputs = job->output.channels;
-    matrices in = {job->room, pitch_of(inputs, job), point_step_of(inputs, job, true)};
-    matrices out = {in.values + POINTS * in.point_step, pitch_of(outputs, job),
-                    point_step_of(outputs, job, true)};
-    float *sums = out.values + POINTS * out.point_step;
-    if (outputs % job->weights->lanes != 0) /* products leave the panel's padding alone */
-        memset(sums, 0, POINTS * weight_step(inputs, outputs) * sizeof *sums);
-    for (block tiles = block_from(0, job, true); tiles.count > 0;
-         tiles = block_from(tiles.first + tiles.count, job, true)) {
-        transform_block(transforms_of(outputs, job)->from_output_gradients,
-                        (tc_tile){(float *)job->flow.output_gradient, .bias = job->bias_gradient},
-                        job->output, 0, out, tiles, job);
+    backward_state self = start_backward(job);
+    for (tc_tile_block block = block_from(0, job, true); block.count > 0;
+         block = block_from(block.first + block.count, job, true)) {
+        tc_transform_block(&block, TC_FROM_OUTPUT_GRADIENTS, &self.out, job);
         if (job->weight_gradient)
-            transform_inputs(in, tiles, job);
-        for (size_t point = 0; point < POINTS; point++) {
-            if (job->weight_gradient)
-                add_to_weights(sums, in, out, point, tiles, job);
-            if (job->flow.input_gradient)
-                multiply_by_weights(in, inputs, out, outputs, point, tiles, job);
-        }
+            tc_transform_block(&block, TC_FROM_INPUTS, &self.in, job);
+        for (int point = 0; point < POINTS; point++)
+            if (rows_at(point, &block) > 0)
+                multiply_backward(&self, point, rows_at(point, &block), job);
         if (job->flow.input_gradient)
-            transform_block(transforms_of(inputs, job)->to_input_gradients,
-                            (tc_tile){.pixels = job->flow.input_gradient}, job->input, job->padding,
-                            in, tiles, job);
+            tc_transform_block(&block, TC_TO_INPUT_GRADIENTS, &self.in, job);
     }
-    for (size_t index = 0; job->weight_gradient && index < tc_panel_count(job->weights); index++) {
-        tc_tile tile = tile_of_panel(job->weight_gradient, sums, index, job);
-        TC_SELECT_KERNEL(tc_winograd_transforms, job->isa)->to_weight_gradients(&tile);
-    }
+    for (size_t index = 0; job->weight_gradient && index < tc_panel_count(job->weights); index++)
+        transform_panel(TC_TO_WEIGHT_GRADIENTS, job->weight_gradient, self.sums.values, index, job);
 }
 
 const tc_convolution_method tc_winograd_convolution = {cost, prepare, forward, backward};
