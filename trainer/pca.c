@@ -34,7 +34,8 @@ typedef struct {
     double *moments;        /* for each share: sums, then sums of squares, about the first sample */
     float *images;          /* for each share */
     float *covariance, *slab;
-    const float *vectors;
+    tc_operand vectors;
+    tc_packed packed; /* the vectors again, unless the products are naive */
     tc_span slab_rows;
 } job;
 
@@ -115,8 +116,10 @@ static tc_status multiply_share(size_t index, void *data, tc_context *worker)
     for (size_t done = 0; done < share.count; done += self->chunk_rows) {
         size_t rows = MIN(share.count - done, self->chunk_rows);
         tc_scale_samples(chunk, &self->part, share.first + done, rows, &self->scaling, worker->isa);
-        TC_TRY(self->gemm((tc_product){scores, block, false}, tc_rows_of(chunk, rows, dimension),
-                          tc_rows_of(self->vectors, block, dimension), worker));
+        tc_product product = {scores, block, false};
+        tc_operand samples = tc_rows_of(chunk, rows, dimension);
+        TC_TRY(self->packed.values ? tc_gemm_packed(product, samples, &self->packed, worker)
+                                   : self->gemm(product, samples, self->vectors, worker));
         TC_TRY(self->gemm(images, tc_columns_of(scores, rows, block),
                           tc_columns_of(chunk, rows, dimension), worker));
         images.accumulate = true;
@@ -132,7 +135,9 @@ static tc_status pass_over_samples(float *images, const float *vectors, job *sel
         self->images = tc_allocate(self->shares * items, sizeof *self->images, context);
     if (!self->images)
         return TC_NO_MEMORY;
-    self->vectors = vectors;
+    self->vectors = tc_rows_of(vectors, self->block, self->dimension);
+    if (self->gemm == tc_gemm)
+        TC_TRY(tc_pack(&self->packed, self->vectors, context));
     TC_TRY(tc_parallel_for(self->shares, multiply_share, self, NULL, context));
     memcpy(images, self->images, items * sizeof *images);
     for (size_t share = 1; share < self->shares; share++) {
@@ -210,7 +215,10 @@ static tc_status prepare(job *self, tc_context *context)
 {
     size_t dimension = self->dimension, rows = self->part.count;
     self->chunk_rows = MAX(CHUNK_ITEMS / dimension, LEAST_CHUNK_ROWS);
-    self->share_rows = howmany(rows, MIN(howmany(rows, LEAST_SHARE_ROWS), MOST_SHARES));
+    size_t shares = MOST_SHARES; /* a power of two, as the threads mostly are */
+    while (shares > 1 && rows < shares * LEAST_SHARE_ROWS)
+        shares /= 2;
+    self->share_rows = howmany(rows, shares);
     self->shares = howmany(rows, self->share_rows);
     size_t room_rows = MIN((size_t)context->threads, self->shares) * self->chunk_rows;
     self->chunks = tc_allocate(room_rows * dimension, sizeof(float), context);
@@ -263,6 +271,7 @@ tc_status tc_fit_pca(tc_pca *pca, const tc_part *part, const tc_scaling *scaling
                      self.images, self.covariance, self.slab};
     for (size_t k = 0; k < TC_COUNT(rooms); k++)
         free(rooms[k]);
+    tc_packed_clear(&self.packed);
     tc_scaling_clear(&self.scaling);
     if (status != TC_OK)
         tc_pca_clear(pca);

@@ -12,7 +12,7 @@
 #include "core/numbers/random.h"
 #include "core/runtime/memory.h"
 
-enum { SPARE_VECTORS = 8, BLOCKS = 3, PATIENCE = 5, MOST_STEPS = 2000 };
+enum { SPARE_VECTORS = 8, BLOCKS = 3, LEAST_STEPS = 4, PATIENCE = 5, MOST_STEPS = 2000 };
 
 /* For each residual, as a share of its eigenvalue. */
 static const double tolerance = 1e-5;
@@ -183,7 +183,7 @@ static errors find_residuals(const solver *self)
 /* A small eigenvalue may be lost in the rounding of the greatest. Then the steps stop gaining. */
 static tc_status iterate(solver *self)
 {
-    double best = INFINITY, last = INFINITY, calls_left = 0;
+    double best = INFINITY, last = INFINITY, calls_left = LEAST_STEPS;
     for (size_t step = 0, idle = 0; step < MOST_STEPS; step++) {
         TC_TRY(extend(self, calls_left));
         TC_TRY(solve_projected(self));
@@ -195,8 +195,9 @@ static tc_status iterate(solver *self)
         if (worst.own <= tolerance || (worst.greatest <= tolerance && idle >= PATIENCE))
             return TC_OK;
         best = fmin(best, worst.own);
-        if (step >= 2)
-            calls_left = log(worst.own / tolerance) / fmax(log(last / worst.own), 0.01);
+        /* The first steps say little about the rate. */
+        calls_left = step < 2 ? calls_left - 1
+                              : log(worst.own / tolerance) / fmax(log(last / worst.own), 0.01);
         last = worst.own;
         TC_TRY(tc_progress(self->context, "principal components",
                            fmax(log(best) / log(tolerance), 0)));

@@ -7,7 +7,7 @@
 typedef struct {
     size_t dimension;
     tc_gemm_function *gemm;
-    /* Multiplies each of `count` rows by the matrix. `calls_left` is a forecast, or 0. */
+    /* Multiplies each of `count` rows by the matrix. `calls_left` is a forecast. */
     tc_status (*apply)(float *images, const float *vectors, size_t count, double calls_left,
                        void *data, tc_context *context);
     void *data;
