@@ -28,8 +28,8 @@ static inline uint32_t tc_bucket_of(tc_buckets buckets, int64_t bits)
 
 /* Those that list entries return how many. */
 typedef struct tc_row_kernels {
-    /* The rows of a span that starts at a panel, and the others of its last panel. */
-    void (*estimate)(double *band, const tc_distance_rows *rows, tc_span span);
+    /* The first `stride` entries, a multiple of TC_ROW_UNIT, of rows, in whole panels. */
+    void (*estimate)(double *band, size_t stride, const tc_distance_rows *rows, tc_span span);
     /* Lists the entries in [least, greatest]. */
     size_t (*list_between)(uint32_t *listed, const double *row, size_t count, double least,
                            double greatest);

@@ -12,8 +12,8 @@ enum {
     /* A tile of dot products takes three quarters of the registers. */
     HEIGHT = LANES == 8 ? 8 : 4,
     VECTORS = 3,
-    /* So many coordinates of a strip of columns stay in the first-level cache. */
-    BLOCK_DEPTH = 160
+    /* So many coordinates of a band's points stay in the second-level cache. */
+    BLOCK_DEPTH = 400
 };
 
 #define EACH_DOT(r, v)                                                                             \
@@ -22,12 +22,12 @@ enum {
 
 /* Adds the terms of some coordinates to the dot products in `out`. After the last they become
  * distances. */
-TC_INLINE void estimate_tile(double *out, const tc_distance_rows *rows, size_t row, size_t column,
-                             tc_span items, const double *ahead)
+TC_INLINE void estimate_tile(double *out, size_t stride, const tc_distance_rows *rows, size_t row,
+                             size_t column, tc_span items, const double *ahead)
 {
     const tc_distances *points = &rows->points;
     const double *left = tc_panel_point(points, row), *right[VECTORS];
-    size_t stride = rows->stride, end = items.first + items.count;
+    size_t end = items.first + items.count;
     tc_vd dots[HEIGHT][VECTORS];
     EACH_DOT(r, v)
     {
@@ -54,9 +54,9 @@ TC_INLINE void estimate_tile(double *out, const tc_distance_rows *rows, size_t r
     }
 }
 
-static void estimate(double *band, const tc_distance_rows *rows, tc_span span)
+static void estimate(double *band, size_t stride, const tc_distance_rows *rows, tc_span span)
 {
-    size_t dimension = rows->points.dimension, stride = rows->stride;
+    size_t dimension = rows->points.dimension;
     size_t depth = howmany(dimension, howmany(dimension, BLOCK_DEPTH));
     for (size_t block = 0; block * depth < dimension; block++) {
         tc_span items = tc_nth_span(block, depth, dimension);
@@ -64,8 +64,8 @@ static void estimate(double *band, const tc_distance_rows *rows, tc_span span)
             for (size_t r = 0; r < span.count; r += HEIGHT) {
                 /* The tiles take turns to fetch a part of the next strip. */
                 size_t next = column + (VECTORS + r / HEIGHT % VECTORS) * LANES;
-                estimate_tile(band + r * stride + column, rows, span.first + r, column, items,
-                              tc_panel_point(&rows->points, MIN(next, stride - 1)));
+                estimate_tile(band + r * stride + column, stride, rows, span.first + r, column,
+                              items, tc_panel_point(&rows->points, MIN(next, stride - 1)));
             }
         }
     }

@@ -7,15 +7,18 @@
 #include "core/metric/edges.h"
 #include "core/runtime/memory.h"
 
-/* Beyond those of the range: the point itself, its duplicates, both ends, and the counting. */
-enum { SPARE_BUCKETS = 8, FEW_MEMBERS = 32 };
+enum {
+    BUCKET_MEMBERS = 3, /* on average */
+    SPARE_BUCKETS = 8,  /* for the point itself, its duplicates, the ends, and counting */
+    FEW_MEMBERS = 64
+};
 
 tc_status tc_ranking_init(tc_ranking *ranking, size_t points, tc_context *context)
 {
-    size_t room = points + SPARE_BUCKETS;
+    size_t most_buckets = howmany(points, BUCKET_MEMBERS), room = most_buckets + SPARE_BUCKETS;
     *ranking = (tc_ranking){
         .order = tc_allocate(points, sizeof(uint32_t), context),
-        .most_buckets = points,
+        .most_buckets = most_buckets,
         .buckets = tc_allocate(roundup(points, TC_ROW_UNIT), sizeof(uint32_t), context),
         .ranks = tc_allocate(points, sizeof(uint32_t), context),
         .starts = tc_allocate(room, sizeof(uint32_t), context),
@@ -106,9 +109,9 @@ static void measure_close_calls(tc_ranking *self, size_t count)
     }
 }
 
-static tc_status sort_bucket(tc_ranking *self, uint32_t bucket, tc_context *context)
+static tc_status sort_buckets(tc_ranking *self, uint32_t first, uint32_t last, tc_context *context)
 {
-    uint32_t start = self->starts[bucket], count = self->starts[bucket + 1] - start;
+    uint32_t start = self->starts[first], count = self->starts[last + 1] - start;
     uint32_t *order = self->order + start;
     tc_edge *members = self->members;
     for (size_t k = 0; k < count; k++)
@@ -122,7 +125,7 @@ static tc_status sort_bucket(tc_ranking *self, uint32_t bucket, tc_context *cont
         order[k] = members[k].to;
         self->ranks[order[k]] = start + k;
     }
-    self->is_sorted[bucket] = true;
+    memset(self->is_sorted + first, true, last + 1 - first);
     return TC_OK;
 }
 
@@ -130,14 +133,7 @@ tc_status tc_rank_row(tc_ranking *ranking, tc_row_band *band, size_t nearest, tc
 {
     ranking->band = band;
     deal(ranking, find_buckets(ranking));
-    for (size_t rank = 1; rank <= nearest;) {
-        uint32_t bucket = ranking->buckets[ranking->order[rank]];
-        size_t end = ranking->starts[bucket + 1];
-        if (end - rank > 1)
-            TC_TRY(sort_bucket(ranking, bucket, context));
-        rank = end;
-    }
-    return TC_OK;
+    return sort_buckets(ranking, 1, ranking->buckets[ranking->order[nearest]], context);
 }
 
 /* The usual case, which needs no sorting: a small bucket with no close call. Otherwise 0. */
@@ -166,7 +162,7 @@ tc_status tc_find_ranks(uint32_t *ranks, tc_ranking *ranking, const uint32_t *po
             ranks[k] = count_rank(ranking, point, bucket);
             if (ranks[k])
                 continue;
-            TC_TRY(sort_bucket(ranking, bucket, context));
+            TC_TRY(sort_buckets(ranking, bucket, bucket, context));
         }
         ranks[k] = ranking->ranks[point];
     }

@@ -7,12 +7,14 @@
 #include "core/metric/measure.h"
 #include "core/runtime/memory.h"
 #include "core/runtime/parallel.h"
+#include "core/select.h"
 
 enum {
     LEAST_ESTIMATED_COORDINATES = 8,
-    CENTRE_POINTS = 256,
+    CENTRE_POINTS = 63,
     ROOM_POINTS = 32,
-    PAIRS_A_SINGLE = 24 /* a pair measured alone costs as much as so many in a band */
+    TRIANGLE_ITEMS = 1 << 23, /* or as many as the coordinates, if that is more */
+    PAIRS_A_SINGLE = 32       /* a pair measured alone costs as much as so many in a band */
 };
 
 /* An estimate cancels where a distance is small beside the point's distance from the centre, or
@@ -54,16 +56,18 @@ static bool has_whole_numbers(const tc_array *points)
     return true;
 }
 
-/* Any centre is valid, so the mean of a few points will do. Returns the greatest distance from it
- * along an axis. */
-static double find_centre(double *centre, const tc_array *points, bool whole)
+/* Any centre is valid. The median of a few points is whole if they are, and no outlier moves it.
+ * Returns the greatest distance from it along an axis. */
+static double find_centre(double *centre, const tc_array *points)
 {
     size_t step = howmany(points->rows, CENTRE_POINTS), taken = howmany(points->rows, step);
-    for (size_t i = 0; i < points->rows; i += step)
-        for (size_t k = 0; k < points->columns; k++)
-            centre[k] += tc_array_row(points, i)[k];
-    for (size_t k = 0; k < points->columns; k++)
-        centre[k] = whole ? rint(centre[k] / (double)taken) : centre[k] / (double)taken;
+    for (size_t k = 0; k < points->columns; k++) {
+        tc_keyed sample[CENTRE_POINTS];
+        for (size_t i = 0; i < taken; i++)
+            sample[i] = (tc_keyed){tc_array_row(points, i * step)[k], 0};
+        tc_select(sample, taken, taken / 2);
+        centre[k] = sample[taken / 2].key;
+    }
     double extent = 0;
     for (size_t i = 0; i < points->rows; i++) {
         const double *point = tc_array_row(points, i);
@@ -109,6 +113,60 @@ static tc_status centre_points(size_t index, void *data, tc_context *worker)
     return TC_OK;
 }
 
+/* ---- The triangle. It halves the products, and is kept only where those dominate. ---- */
+
+/* Its part t is the rows of task t, each as long as all rows so far. */
+static size_t triangle_start(size_t task)
+{
+    return task * (task + 1) / 2 * TC_TASK_ROWS * TC_TASK_ROWS;
+}
+
+static size_t triangle_width(const tc_distance_rows *rows, size_t task)
+{
+    return MIN((task + 1) * TC_TASK_ROWS, rows->stride);
+}
+
+/* The longest come first. */
+static tc_status estimate_triangle_part(size_t index, void *data, tc_context *worker)
+{
+    (void)worker;
+    const tc_distance_rows *rows = data;
+    size_t task = tc_span_count(TC_TASK_ROWS, rows->stride) - 1 - index;
+    rows->kernels->estimate(rows->triangle + triangle_start(task), triangle_width(rows, task), rows,
+                            tc_nth_span(task, TC_TASK_ROWS, rows->stride));
+    return TC_OK;
+}
+
+static tc_status keep_triangle(tc_distance_rows *rows, tc_context *context)
+{
+    size_t tasks = tc_span_count(TC_TASK_ROWS, rows->stride);
+    if (!rows->is_estimated || rows->height != TC_TASK_ROWS || tasks == 1 ||
+        triangle_start(tasks) > MAX(TRIANGLE_ITEMS, rows->stride * rows->points.dimension))
+        return TC_OK;
+    rows->triangle = new_vectors(triangle_start(tasks), context);
+    if (!rows->triangle)
+        return TC_NO_MEMORY;
+    return tc_parallel_for(tasks, estimate_triangle_part, rows, "distances", context);
+}
+
+static void copy_from_triangle(double *band, const tc_distance_rows *rows, tc_span span)
+{
+    size_t task = span.first / TC_TASK_ROWS, width = triangle_width(rows, task);
+    for (size_t r = 0; r < span.count; r++)
+        memcpy(band + r * rows->stride, rows->triangle + triangle_start(task) + r * width,
+               width * sizeof *band);
+    for (size_t j = width; j < rows->stride; j += TC_PANEL) {
+        size_t part = j / TC_TASK_ROWS, step = triangle_width(rows, part);
+        const double *mirror =
+            rows->triangle + triangle_start(part) + j % TC_TASK_ROWS * step + span.first;
+        for (size_t r = 0; r < span.count; r++)
+            for (size_t lane = 0; lane < TC_PANEL; lane++)
+                band[r * rows->stride + j + lane] = mirror[lane * step + r];
+    }
+}
+
+/* ---- The rows of any space ---- */
+
 /* Tall enough to repay reading all the points, and no taller, so that it stays in a cache. */
 static size_t band_height(size_t dimension)
 {
@@ -123,12 +181,11 @@ static tc_status prepare_cloud(tc_distance_rows *rows, double *centre, tc_contex
     rows->height = band_height(dimension);
     rows->is_estimated =
         rows->space->metric == TC_METRIC_EUCLIDEAN && dimension >= LEAST_ESTIMATED_COORDINATES;
-    bool whole = rows->is_estimated && has_whole_numbers(points);
-    double extent = find_centre(centre, points, whole);
+    double extent = find_centre(centre, points);
     rows->unit = ldexp(1, ilogb(fmax(extent, DBL_MIN)));
     rows->squares = new_vectors(rows->stride, context);
     if (rows->is_estimated) {
-        rows->is_exact = whole && (double)dimension * extent * extent <= 0x1p50;
+        rows->is_exact = (double)dimension * extent * extent <= 0x1p50 && has_whole_numbers(points);
         rows->points = (tc_distances){.count = points->rows,
                                       .dimension = dimension,
                                       .panels = new_vectors(rows->stride * dimension, context)};
@@ -153,13 +210,14 @@ tc_status tc_distance_rows_init(tc_distance_rows *rows, const tc_space *space, t
     double *centre = tc_allocate(space->points.columns, sizeof *centre, context);
     tc_status status = centre ? prepare_cloud(rows, centre, context) : TC_NO_MEMORY;
     free(centre);
-    return status;
+    return status == TC_OK ? keep_triangle(rows, context) : status;
 }
 
 void tc_distance_rows_clear(tc_distance_rows *rows)
 {
     tc_distances_clear(&rows->points);
     free(rows->squares);
+    free(rows->triangle);
     *rows = (tc_distance_rows){0};
 }
 
@@ -225,7 +283,8 @@ double tc_row_band_distance(tc_row_band *band, size_t other)
         return band->row[other];
     const tc_array *points = &rows->space->points;
     const double *a = tc_array_row(points, band->point), *b = tc_array_row(points, other);
-    if (!band->is_measured && ++band->asked > band->span.count * points->rows / PAIRS_A_SINGLE)
+    size_t rows_seen = band->point - band->span.first + 1;
+    if (!band->is_measured && ++band->asked > (rows_seen + 1) * points->rows / PAIRS_A_SINGLE)
         measure_band(band);
     if (band->is_measured)
         return band->measured[(band->point - band->span.first) * rows->stride + other];
@@ -241,8 +300,10 @@ static void fill_band(tc_row_band *band, tc_span span)
     band->span = span;
     band->is_measured = false;
     band->asked = 0;
-    if (rows->is_estimated)
-        rows->kernels->estimate(band->values, rows, span);
+    if (rows->triangle)
+        copy_from_triangle(band->values, rows, span);
+    else if (rows->is_estimated)
+        rows->kernels->estimate(band->values, rows->stride, rows, span);
     else
         tc_distances_block(band->values, rows->stride, &rows->points, span, &rows->points,
                            (tc_span){0, rows->space->count});

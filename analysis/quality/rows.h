@@ -22,6 +22,7 @@ typedef struct {
     tc_distances points; /* if estimated, less their centre and divided by `unit` */
     double unit;         /* a power of two */
     double *squares;     /* of each point's distance from the centre, in units; NULL for a matrix */
+    double *triangle;    /* unless NULL, the estimates of each band as far as the diagonal */
     const struct tc_row_kernels *kernels;
 } tc_distance_rows;
 

@@ -115,7 +115,7 @@ static void check_against(const tc_quality *found, const tc_neighbourhood *sizes
 /* Ties that only rounding breaks, huge offsets, tight clusters, twins, and extreme scales. */
 static tc_space awkward_cloud(tc_random *random, size_t count)
 {
-    static const size_t dimensions[] = {1, 2, 7, 8, 13, 40, 170, 330};
+    static const size_t dimensions[] = {1, 2, 7, 8, 13, 40, 130, 410};
     static const double steps[] = {1, 1, 2.0 / 255, 0.1, 1e-200, 1e200, 3e7, 1e-306};
     size_t dimension = dimensions[tc_random_below(random, TC_COUNT(dimensions))];
     if (tc_random_below(random, 4) == 0)
