@@ -93,8 +93,8 @@ tc_status tc_network_init(tc_network *network, const tc_network_spec *spec, tc_c
                            ? plan_layers(network, spec, context)
                            : TC_NO_MEMORY;
     if (status == TC_OK) {
-        size_t floats = hand_out(network, &spec->capacity, NULL) + TC_LINE_FLOATS;
-        network->block = tc_allocate(floats, sizeof(float), context);
+        network->block_floats = hand_out(network, &spec->capacity, NULL) + TC_LINE_FLOATS;
+        network->block = tc_allocate(network->block_floats, sizeof(float), context);
         status = network->block ? TC_OK : TC_NO_MEMORY;
     }
     if (status == TC_OK)

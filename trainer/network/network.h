@@ -23,6 +23,7 @@ typedef struct {
     tc_flow *flows, *replays; /* one a layer */
     float *gradients[2];
     float *block;
+    size_t block_floats;
 } tc_network;
 
 /* The parameters are zero, until they are drawn or imported. */
