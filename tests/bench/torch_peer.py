@@ -45,6 +45,8 @@ def load(path: str, samples: str) -> tuple[nn.Module, Recipe, Tensor]:
     model = build(recipe)
     model.load_state_dict(load_file(path))
     raw = torch.from_numpy(np.load(samples))
+    if raw.dim() == 4 and not recipe.classifies:
+        raw = raw.permute(0, 3, 1, 2).contiguous()
     rows = raw.view(-1, len(about["offsets"])).float()
     rows.sub_(torch.tensor(about["offsets"])).mul_(torch.tensor(about["factors"]))
     return model, recipe, rows.view(len(raw), -1)

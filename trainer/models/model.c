@@ -108,7 +108,7 @@ static tc_status build_network(tc_network *network, const tc_layer_list *list,
     return tc_network_init(network, &spec, context);
 }
 
-static tc_status draw_parameters(tc_model *model, tc_context *context)
+static tc_status start_parameters(tc_model *model, bool learns, tc_context *context)
 {
     const tc_recipe *recipe = &model->recipe;
     size_t in_body = model->body.parameter_count, in_head = model->head.parameter_count;
@@ -125,7 +125,8 @@ static tc_status draw_parameters(tc_model *model, tc_context *context)
                                                           : &model->latent_scale;
         bool classifies = k >= in_body && tc_method_classifies(recipe->method);
         parameter->decay = (float)(classifies ? recipe->classifier_decay : recipe->decay);
-        tc_parameter_draw(parameter, &random);
+        if (learns)
+            tc_parameter_draw(parameter, &random);
         model->parameters[k] = parameter;
     }
     return TC_OK;
@@ -150,12 +151,14 @@ static tc_status build(tc_model *model, bool learns, tc_context *context)
     TC_TRY(build_network(&model->head, &head, model, learns, context));
 
     size_t bytes = hand_out(model, (cursor){0}, penalty_bytes, learns) + LINE_BYTES;
+    size_t in_networks = (model->body.block_floats + model->head.block_floats) * sizeof(float);
+    TC_TRY(tc_check_memory(in_networks + bytes, 1, context));
     model->block = tc_allocate(bytes, 1, context);
     if (!model->block)
         return TC_NO_MEMORY;
     hand_out(model, (cursor){model->block, -(uintptr_t)model->block % LINE_BYTES}, penalty_bytes,
              learns);
-    return draw_parameters(model, context);
+    return start_parameters(model, learns, context);
 }
 
 tc_status tc_model_create(tc_model **model, const tc_recipe *recipe, const tc_engine *engine,

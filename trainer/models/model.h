@@ -27,9 +27,9 @@ typedef struct {
 
 typedef struct tc_model tc_model;
 
-/* The parameters start as PyTorch would draw them, from the recipe's seed. No batch has more than
- * recipe->batch members. A model that never `learns` takes much less memory. The batch of a
- * topological autoencoder and the sub-batch of a topological classifier hold 512 at most. */
+/* The parameters start as PyTorch would draw them, from the recipe's seed. A model that never
+ * `learns` takes much less memory, and its parameters are zero until they are imported. No batch
+ * has more than recipe->batch members. docs/models.md lists the limits. */
 tc_status tc_model_create(tc_model **model, const tc_recipe *recipe, const tc_engine *engine,
                           bool learns, tc_context *context);
 void tc_model_free(tc_model *model);

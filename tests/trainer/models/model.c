@@ -92,7 +92,7 @@ static bool same_parameters(const tc_model *a, const tc_model *b)
 TEST(the_seed_decides_the_starting_weights)
 {
     tc_recipe recipe = small_recipe(TC_METHOD_TOPOAE);
-    tc_model *first = create(&recipe, 1, true), *again = create(&recipe, 1, false);
+    tc_model *first = create(&recipe, 1, true), *again = create(&recipe, 2, true);
     recipe.seed++;
     tc_model *other = create(&recipe, 1, true);
     CHECK(same_parameters(first, again) && !same_parameters(first, other));
@@ -133,6 +133,11 @@ TEST(a_model_that_never_learns_evaluates_alike)
         uint32_t classes[64];
         tc_model_batch batch = random_batch(&recipe, classes);
         tc_model *models[] = {create(&recipe, 1, true), create(&recipe, 1, false)};
+        size_t tensors;
+        tc_parameter *const *drawn = tc_model_parameters(&tensors, models[0]);
+        tc_parameter *const *blank = tc_model_parameters(&tensors, models[1]);
+        for (size_t k = 0; k < tensors; k++)
+            memcpy(blank[k]->values, drawn[k]->values, drawn[k]->floats * sizeof(float));
         /* The last batch of an evaluation may be as short as this. */
         for (size_t count = 1; count < recipe.batch; count += 36) {
             batch.count = batch.sample_count = count;
