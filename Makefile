@@ -109,7 +109,7 @@ format: $(BUILD)/linters/ready
 bench: all
 	$(call packages,bench)
 	@$(MAKE) $(THEN) $(BUILD)/peers/ready $(BUILD)/bench-gemm \
-		$(if $(filter train,$(or $(BENCH),train)),$(filter $(BUILD)/torch/%,$(TORCH_PYTHON)))
+		$(if $(filter train gemm,$(or $(BENCH),train)),$(filter $(BUILD)/torch/%,$(TORCH_PYTHON)))
 	$(TEST_ENVIRONMENT) TORCH_PYTHON=$(TORCH_PYTHON) \
 		$(BUILD)/peers/bin/python -B tests/bench/run.py $(BENCH)
 

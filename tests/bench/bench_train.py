@@ -14,10 +14,17 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from measure import PROGRAM, ours, peak_megabytes, require_agreement, show_ratio, time_process
+from measure import (
+    PROGRAM,
+    TORCH_PYTHON,
+    ours,
+    peak_megabytes,
+    require_agreement,
+    show_ratio,
+    time_process,
+)
 from numpy.typing import NDArray
 
-TORCH_PYTHON = os.environ.get("TORCH_PYTHON", "build/torch/bin/python")
 # Otherwise glibc gives each large tensor fresh pages, which costs PyTorch much of its time.
 REUSED_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 40)}
 # No more than this share of the multiply-add peak is asked of a dense network.

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 PROGRAM = os.environ.get("TOPOCERT", "build/topocert")
+TORCH_PYTHON = os.environ.get("TORCH_PYTHON", "build/torch/bin/python")
 DATA = Path(os.environ.get("TOPOCERT_DATA", "data"))
 
 Value = TypeVar("Value")
@@ -65,12 +66,15 @@ def duration(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{seconds * 1e3:.3g} ms"
 
 
+def verdict(met: bool) -> str:
+    return "met" if met else "MISSED"
+
+
 def show_ratio(work: str, seconds: float, name: str, peer_seconds: float, target: float) -> None:
     ratio = peer_seconds / seconds
-    verdict = "met" if ratio >= target else "MISSED"
     print(
         f"{work:<44} {duration(seconds):>9}   {name:<18} {duration(peer_seconds):>9}"
-        f"   {ratio:7.1f}x   target {target:g}x {verdict}",
+        f"   {ratio:7.1f}x   target {target:g}x {verdict(ratio >= target)}",
         flush=True,
     )
 

@@ -1,6 +1,6 @@
 /* bench-gemm ROWS DEPTH COLUMNS prints, for each of the two best instruction sets: its name, the
  * cores' peak in operations a second, the seconds of a product with the second operand packed and
- * not, and a checksum. bench_plan.py builds the same matrices. */
+ * not, and a checksum. gemm_peer.py builds the same matrices. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
