@@ -122,6 +122,7 @@ static const char *latex_command(char32_t code)
                     {U'≠', "\\ne"},
                     {U'−', "-"},
                     {U'×', "\\times"},
+                    {U'±', "\\pm"},
                     {U'·', "\\cdot"},
                     {U'∞', "\\infty"},
                     {U'∂', "\\partial"},
