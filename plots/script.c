@@ -3,20 +3,9 @@
 #include <math.h>
 
 #include "core/numbers/format.h"
-#include "core/output/escape.h"
 #include "plots/layout.h"
-
-/* Okabe and Ito's colours for colour-blind readers, with grey for their yellow, which fades. */
-static const char *const colours[TC_PLOT_STYLES] = {"#0072b2", "#d55e00", "#009e73", "#000000",
-                                                    "#cc79a7", "#e69f00", "#56b4e9", "#777777"};
-static const char *const dashes[TC_PLOT_STYLES] = {"solid",  "(6,3)",         "(2,2)", "(8,2,2,2)",
-                                                   "(12,3)", "(6,2,2,2,2,2)", "(4,5)", "(1,4)"};
-static const int markers[TC_PLOT_STYLES] = {7, 5, 9, 13, 11, 6, 4, 8};
-
-/* Dots differ by colour alone. These are Paul Tol's muted set, an orange, a pale grey and black. */
-static const char *const dot_colours[TC_DOT_COLOURS] = {"#332288", "#ee7733", "#117733", "#cc6677",
-                                                        "#88ccee", "#882255", "#ddcc77", "#44aa99",
-                                                        "#aa4499", "#999933", "#b0b0b0", "#000000"};
+#include "plots/quote.h"
+#include "plots/series.h"
 
 /* Each has the same proportions of text and line. The SVG terminal cannot measure text and guesses
  * high, so its labels are pulled in further. */
@@ -39,39 +28,6 @@ static const struct {
                      "font 'Times New Roman,10' fontscale 0.72 linewidth 1.33 pointscale 0.72 "
                      "dashlength 2.2",
                      "set xlabel offset 0,0.3\nset key spacing 1.2\n"}};
-
-/* Between single quotes gnuplot expands nothing: no backquotes, macros or escapes. */
-static void add_plain(tc_text *script, const char *text)
-{
-    tc_text line = {0};
-    tc_escape_line(&line, text);
-    tc_text_add_char(script, '\'');
-    for (const char *at = tc_text_string(&line); *at; at++)
-        tc_text_repeat(script, *at, *at == '\'' ? 2 : 1);
-    tc_text_add_char(script, '\'');
-    script->failed |= line.failed;
-    tc_text_clear(&line);
-}
-
-static void add_markup(tc_text *script, const char *markup)
-{
-    tc_text enhanced = {0};
-    bool italic = false;
-    for (const char *at = markup; *at; at++) {
-        /* librsvg drops a space at a change of font, unless a zero-width one shields it. */
-        bool after_change =
-            at > markup && (strchr("$}", at[-1]) || (at > markup + 1 && at[-2] == '_'));
-        if ((*at == ' ' && after_change) || (*at == '$' && at > markup && at[-1] == ' '))
-            tc_text_add(&enhanced, "\u200b");
-        if (*at == '$')
-            tc_text_add(&enhanced, (italic = !italic) ? "{/:Italic " : "}");
-        else
-            tc_text_add_char(&enhanced, *at);
-    }
-    add_plain(script, tc_text_string(&enhanced));
-    script->failed |= enhanced.failed;
-    tc_text_clear(&enhanced);
-}
 
 static void add_limit(tc_text *script, double limit)
 {
@@ -133,7 +89,7 @@ static void add_named_ticks(tc_text *script, const tc_plot_axis *axis, const cha
         size_t length = strcspn(at, " ");
         tc_set_label(word, "%.*s", (int)length, at);
         tc_text_add(script, tick ? ", " : "");
-        add_plain(script, word);
+        tc_quote_plain(script, word);
         tc_text_printf(script, " %d", tick);
         at += length + strspn(at + length, " ");
     }
@@ -143,7 +99,7 @@ static void add_named_ticks(tc_text *script, const tc_plot_axis *axis, const cha
 static void add_axis(tc_text *script, const tc_plot_axis *axis, const char *name)
 {
     tc_text_printf(script, "set %slabel ", name);
-    add_markup(script, axis->label);
+    tc_quote_markup(script, axis->label);
     tc_text_printf(script, "\nset %srange [", name);
     add_limit(script, axis->least);
     tc_text_add_char(script, ':');
@@ -168,126 +124,16 @@ static void add_axis(tc_text *script, const tc_plot_axis *axis, const char *name
         tc_text_printf(script, "unset %stics\n", name);
 }
 
-static void add_coordinate(tc_text *script, double value, const tc_series *series,
-                           const tc_plot_axis *axis)
-{
-    double span = axis->greatest - axis->least;
-    if (series->kind == TC_SERIES_DOTS && span > 0) /* to a ten-thousandth of the axis */
-        tc_format_rounded(script, value, (int)fmax(1, fmin(17, 5 + log10(fabs(value) / span))));
-    else
-        tc_format_double(script, value);
-}
-
-static void add_block(tc_text *script, const tc_figure *figure, const tc_series *series,
-                      size_t index)
-{
-    tc_text_printf(script, "$series%zu << END\n", index);
-    for (size_t i = 0; i < series->count; i++) {
-        tc_point point = series->points[i];
-        bool drawn = isfinite(point.x) && isfinite(point.y);
-        if (drawn) {
-            add_coordinate(script, point.x, series, &figure->x);
-            tc_text_add_char(script, ' ');
-            add_coordinate(script, point.y, series, &figure->y);
-        }
-        if (drawn && series->kind == TC_SERIES_HEAT) {
-            tc_text_add_char(script, ' ');
-            tc_format_double(script, point.z);
-        }
-        tc_text_add(script, series->kind == TC_SERIES_SEGMENTS && i % 2 ? "\n\n" : "\n");
-    }
-    tc_text_add(script, "END\n");
-}
-
-/* The blocks are numbered from `first`. */
-static void add_data(tc_text *script, const tc_figure *figure, size_t first)
-{
-    for (size_t i = 0; i < figure->count; i++)
-        if (figure->series[i].count > 0)
-            add_block(script, figure, &figure->series[i], first + i);
-}
-
-/* A dot is a very short line with round ends: a quarter of a marker's bytes in SVG and PDF. */
-static void add_dots(tc_text *script, const tc_series *series, const tc_plot_axis *x)
-{
-    if (series->count > 0) {
-        tc_text_add(script, ":(");
-        tc_format_rounded(script, (x->greatest - x->least) / 1000, 2);
-        tc_text_add(script, "):(0) with vectors nohead lw ");
-        tc_format_rounded(script, 5 * series->weight, 3);
-    } else {
-        tc_text_add(script, " with points pt 7 ps 0.6");
-    }
-    tc_text_printf(script, " lc rgb '%s'", dot_colours[series->colour % TC_DOT_COLOURS]);
-}
-
-static void add_style(tc_text *script, const tc_series *series)
-{
-    static const char *const styles[] = {
-        [TC_SERIES_LINE] = "lines",     [TC_SERIES_MARKED_LINE] = "linespoints",
-        [TC_SERIES_STEPS] = "steps",    [TC_SERIES_POINTS] = "points",
-        [TC_SERIES_SEGMENTS] = "lines", [TC_SERIES_GUIDE] = "lines",
-        [TC_SERIES_HEAT] = "image"};
-    tc_text_printf(script, " with %s", styles[series->kind]);
-    if (series->kind == TC_SERIES_HEAT)
-        return;
-
-    bool guide = series->kind == TC_SERIES_GUIDE;
-    int pattern = series->pattern % TC_PLOT_STYLES;
-    tc_text_printf(script, " lc rgb '%s' lw ",
-                   guide ? "#888888" : colours[series->colour % TC_PLOT_STYLES]);
-    tc_format_rounded(script, series->weight * (guide ? 0.8 : 1.5), 3);
-    if (series->kind != TC_SERIES_POINTS)
-        tc_text_printf(script, " dt %s", dashes[pattern]);
-    if (series->kind == TC_SERIES_POINTS || series->kind == TC_SERIES_MARKED_LINE) {
-        tc_text_printf(
-            script, " pt %d ps ",
-            markers[series->kind == TC_SERIES_POINTS ? pattern : series->colour % TC_PLOT_STYLES]);
-        tc_format_rounded(script, series->weight * 0.6, 3);
-    }
-}
-
-static void add_plot(tc_text *script, const tc_figure *figure, size_t first)
-{
-    bool any_point = false;
-    for (size_t i = 0; i < figure->count; i++)
-        any_point |= figure->series[i].count > 0;
-    tc_text_add(script, any_point ? "plot " : "plot NaN notitle");
-    for (size_t i = 0; i < figure->count; i++) {
-        const tc_series *series = &figure->series[i];
-        tc_text_add(script, i || !any_point ? ", \\\n     " : "");
-        if (series->count == 0)
-            tc_text_add(script, "keyentry");
-        else
-            tc_text_printf(script, "$series%zu using 1:2%s", first + i,
-                           series->kind == TC_SERIES_HEAT ? ":3" : "");
-        if (series->kind == TC_SERIES_DOTS)
-            add_dots(script, series, &figure->x);
-        else
-            add_style(script, series);
-        if (series->kind == TC_SERIES_POINTS && series->weight < 1 && *series->label) {
-            tc_series legible = *series; /* a small marker is no use in the legend */
-            legible.weight = 1;
-            tc_text_add(script, " notitle, keyentry");
-            add_style(script, &legible);
-        }
-        tc_text_add(script, " title ");
-        (series->plain ? add_plain : add_markup)(script, series->label);
-        tc_text_add(script, series->plain ? " noenhanced" : "");
-    }
-    tc_text_add_char(script, '\n');
-}
-
 static void add_headings(tc_text *script, const tc_figure *figure)
 {
     if (*figure->remark) {
         tc_text_add(script, "set x2label ");
-        add_markup(script, figure->remark);
+        tc_quote_markup(script, figure->remark);
         tc_text_add_char(script, '\n');
     }
     if (figure->title) {
         tc_text_add(script, "set title ");
-        add_plain(script, figure->title);
+        tc_quote_plain(script, figure->title);
         tc_text_add(script, " noenhanced offset 0,-0.5\n");
     }
 }
@@ -387,7 +233,7 @@ static void add_panel(tc_text *script, const tc_figure *panel, size_t first, tc_
     add_margins(script, box);
     if (panel->x.no_ticks && panel->y.no_ticks)
         tc_text_add(script, "set border 15 lc rgb '#bbbbbb' lw 0.6\n");
-    add_plot(script, panel, first);
+    tc_script_plot(script, panel, first);
 }
 
 /* The title, the remark and the legend, as a plot without axes that spans all panels. */
@@ -406,7 +252,7 @@ static void add_surround(tc_text *script, const tc_figure *figure, const tc_plot
     tc_text_add_char(script, ',');
     tc_format_rounded(script, layout->legend.top, 4);
     tc_text_add_char(script, '\n');
-    add_plot(script, &surround, 0);
+    tc_script_plot(script, &surround, 0);
 }
 
 static void add_panels(tc_text *script, const tc_figure *figure, tc_plot_format format)
@@ -415,7 +261,7 @@ static void add_panels(tc_text *script, const tc_figure *figure, tc_plot_format 
     add_terminal(script, figure, format, layout.width, layout.height);
     size_t count = figure->panel_rows * figure->panel_columns;
     for (size_t i = 0, first = 0; i < count; first += figure->panels[i++].count)
-        add_data(script, &figure->panels[i], first);
+        tc_script_data(script, &figure->panels[i], first);
     tc_text_add(script, "set multiplot\n");
     for (size_t i = 0, first = 0; i < count; first += figure->panels[i++].count) {
         const tc_figure *panel = &figure->panels[i];
@@ -437,6 +283,6 @@ void tc_figure_script(tc_text *script, const tc_figure *figure, tc_plot_format f
     }
     add_terminal(script, figure, format, 4.6, 3.1);
     add_settings(script, figure, format);
-    add_data(script, figure, 0);
-    add_plot(script, figure, 0);
+    tc_script_data(script, figure, 0);
+    tc_script_plot(script, figure, 0);
 }

@@ -1,0 +1,36 @@
+#include "plots/quote.h"
+
+#include "core/output/escape.h"
+
+/* Between single quotes gnuplot expands nothing: no backquotes, macros or escapes. */
+void tc_quote_plain(tc_text *script, const char *text)
+{
+    tc_text line = {0};
+    tc_escape_line(&line, text);
+    tc_text_add_char(script, '\'');
+    for (const char *at = tc_text_string(&line); *at; at++)
+        tc_text_repeat(script, *at, *at == '\'' ? 2 : 1);
+    tc_text_add_char(script, '\'');
+    script->failed |= line.failed;
+    tc_text_clear(&line);
+}
+
+void tc_quote_markup(tc_text *script, const char *markup)
+{
+    tc_text enhanced = {0};
+    bool italic = false;
+    for (const char *at = markup; *at; at++) {
+        /* librsvg drops a space at a change of font, unless a zero-width one shields it. */
+        bool after_change =
+            at > markup && (strchr("$}", at[-1]) || (at > markup + 1 && at[-2] == '_'));
+        if ((*at == ' ' && after_change) || (*at == '$' && at > markup && at[-1] == ' '))
+            tc_text_add(&enhanced, "\u200b");
+        if (*at == '$')
+            tc_text_add(&enhanced, (italic = !italic) ? "{/:Italic " : "}");
+        else
+            tc_text_add_char(&enhanced, *at);
+    }
+    tc_quote_plain(script, tc_text_string(&enhanced));
+    script->failed |= enhanced.failed;
+    tc_text_clear(&enhanced);
+}
