@@ -59,7 +59,7 @@ static tc_recipe draw(const tc_recipe *base, const tc_search *search, size_t num
     tc_random random = tc_random_stream(base->seed, DRAW_STREAMS + number);
     size_t greatest = rows < GREATEST_BATCH ? rows : GREATEST_BATCH;
     size_t least = greatest < LEAST_BATCH ? greatest : LEAST_BATCH;
-    double values[TC_KNOB_WEIGHT + 1];
+    double values[TC_DRAWN_KNOBS];
     values[TC_KNOB_RATE] = log_uniform(&random, 1e-4, 1e-2);
     values[TC_KNOB_WEIGHT] = log_uniform(&random, 0.1, 3);
     values[TC_KNOB_BATCH] = (double)(least + tc_random_below(&random, greatest - least + 1));

@@ -23,7 +23,8 @@ double tc_knob_value(const tc_recipe *recipe, tc_knob knob);
 
 /* A.6 of Topological Autoencoders. A draw depends on its number and the recipe's seed alone, so a
  * longer search begins with a shorter one, and every method gets the same draws. */
-enum { TC_USUAL_DRAWS = 20 };
+enum { TC_USUAL_DRAWS = 20, TC_MAX_DRAWS = 10000 };
+#define TC_DRAWN_KNOBS TC_KNOB_BETA /* those before it */
 
 typedef struct {
     size_t draws;

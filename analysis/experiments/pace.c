@@ -6,7 +6,7 @@
 
 enum { FIRST_STEPS = 2, MOST_STEPS = 500, CLASSIFIER_VALIDATIONS = 40 };
 
-static const double ENOUGH_SECONDS = 0.2, EVALUATION_IN_STEPS = 1.0 / 3;
+static const double ENOUGH_SECONDS = 0.2, SLOW_SECONDS = 0.5, EVALUATION_IN_STEPS = 1.0 / 3;
 
 static double steps_of(const tc_recipe *recipe, const tc_pace *pace)
 {
@@ -27,14 +27,20 @@ static tc_status time_steps(double *seconds, tc_recipe recipe, size_t steps,
     return status == TC_UNDECIDED ? TC_OK : status;
 }
 
-/* The first steps touch fresh memory and are slow, so quick ones are timed again at more length. */
+/* The first steps touch fresh memory, and one stall can outweigh a few quick steps. So they are
+ * timed again at more length until that changes little, unless it is a good part of a run. */
 static tc_status time_step(double *seconds, const tc_recipe *recipe, const tc_pace *pace,
                            const tc_dataset *dataset, tc_context *context)
 {
     TC_TRY(time_steps(seconds, *recipe, FIRST_STEPS, dataset, context));
-    double steps = fmin(fmin(MOST_STEPS, steps_of(recipe, pace) / 10), ENOUGH_SECONDS / *seconds);
-    return steps > FIRST_STEPS + 1 ? time_steps(seconds, *recipe, (size_t)steps, dataset, context)
-                                   : TC_OK;
+    double most = fmin(MOST_STEPS, steps_of(recipe, pace) / 10);
+    for (double before = INFINITY;
+         *seconds < before / 2 && *seconds < SLOW_SECONDS && most >= FIRST_STEPS;) {
+        before = *seconds;
+        double steps = fmax(FIRST_STEPS, fmin(most, ENOUGH_SECONDS / before));
+        TC_TRY(time_steps(seconds, *recipe, (size_t)steps, dataset, context));
+    }
+    return TC_OK;
 }
 
 tc_status tc_measure_pace(tc_pace *pace, const tc_recipe *recipes, size_t count,

@@ -2,7 +2,7 @@
 #include "commands/reproduce/training/figures.h"
 #include "commands/reproduce/training/sheet.h"
 
-enum { USUAL_REFITS = 5, MOST_RUNS = 10000 };
+enum { USUAL_REFITS = 5, MOST_REFITS = 10000 };
 
 static const tc_method methods[] = {TC_METHOD_PCA,     TC_METHOD_AE,     TC_METHOD_VAE,
                                     TC_METHOD_TOPOPCA, TC_METHOD_TOPOAE, TC_METHOD_TOPOVAE};
@@ -11,8 +11,8 @@ static const tc_method methods[] = {TC_METHOD_PCA,     TC_METHOD_AE,     TC_METH
 static tc_status enter(tc_contest *contest, const tc_recipe *base, const tc_call *options)
 {
     int64_t draws = TC_USUAL_DRAWS, refits = USUAL_REFITS;
-    TC_TRY(tc_call_integer(&draws, options, "draws", 0, MOST_RUNS));
-    TC_TRY(tc_call_integer(&refits, options, "refits", 1, MOST_RUNS));
+    TC_TRY(tc_call_integer(&draws, options, "draws", 0, TC_MAX_DRAWS));
+    TC_TRY(tc_call_integer(&refits, options, "refits", 1, MOST_REFITS));
     contest->choosing = contest->first_final = 1;
     contest->final_count = (size_t)refits;
     tc_search search = {.draws = (size_t)draws, .with_base = tc_call_has(options, "with-preset")};
@@ -41,7 +41,7 @@ static const tc_field quality[] = {
     {TC_FIELD_RESULT,
      TC_RESULT_KL_ONE,
      {"kl_1", TC_COLUMN_REAL, "KL 1", "\\mathrm{KL}_1", .digits = 3}},
-    {TC_FIELD_RESULT, TC_RESULT_RMSE, {"rmse", TC_COLUMN_REAL, "RMSE", .digits = 3}},
+    {TC_FIELD_RESULT, TC_RESULT_RMSE, {"rmse", TC_COLUMN_REAL, "RMSE", .digits = 4}},
     {TC_FIELD_RESULT, TC_RESULT_TRUSTWORTHINESS, {"trustworthiness", TC_COLUMN_REAL, .digits = 3}},
     {TC_FIELD_RESULT, TC_RESULT_CONTINUITY, {"continuity", TC_COLUMN_REAL, .digits = 3}},
     {TC_FIELD_RESULT, TC_RESULT_MRRE, {"mrre", TC_COLUMN_REAL, "MRRE", .digits = 3}},

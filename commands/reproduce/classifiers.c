@@ -66,7 +66,7 @@ static void draw_method(tc_figure *panel, const tc_contest *contest, double leve
 {
     tc_series *rings = tc_figure_add_series(panel, TC_SERIES_POINTS, TC_PLOT_STYLES - 1);
     rings->pattern = 5;
-    rings->weight = 0.6;
+    rings->weight = 0.8;
     for (size_t i = 0; i < contest->final_count; i++)
         tc_figure_add_point(panel, 100 * contest->finals[i].record.results[TC_RESULT_ERROR],
                             level + 0.28);
