@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 import signal
 import struct
 import subprocess
@@ -128,7 +129,17 @@ def test_the_folder(autoencoders):
         text = "".join(ElementTree.parse(autoencoders / f"{name}.svg").getroot().itertext())
         assert all(word in text for word in words)
         assert (autoencoders / f"{name}.pdf").read_bytes().startswith(b"%PDF")
-    assert (autoencoders / "table-a1.tex").read_text().count("±") == 18
+    assert (autoencoders / "table-a1.tex").read_text().count("$\\pm$") == 18
+
+
+def test_text_in_panels_stays_text(autoencoders, data, tmp_path):
+    title = "it's `touch gone` a_b^c @x {/Symbol y} <&>"
+    words = f"reproduce autoencoders {SEARCH} --methods pca,ae --data {data} --out {tmp_path}"
+    shutil.copytree(autoencoders / "runs", tmp_path / "runs")
+    result = run(f"{words} --plot codes.svg --title", title, cwd=tmp_path)
+    assert "0 of 7 runs to do" in result.stderr
+    assert title in ElementTree.parse(tmp_path / "codes.svg").getroot().itertext()
+    assert not (tmp_path / "gone").exists()
 
 
 def test_only_the_same_run_is_reused(autoencoders, data, tmp_path):
@@ -170,8 +181,9 @@ def test_an_interrupted_run_resumes(data, tmp_path):
     words = "reproduce classifiers --presets mnist-250 --methods vanilla --splits 1 --epochs 25 "
     words += f"--classifier-decay preset --threads 1 --data {data} --out {tmp_path}"
     process = subprocess.Popen(command(f"{words}/broken"))
-    while process.poll() is None and not list(tmp_path.glob("broken/runs/*/*")):
+    while process.poll() is None and not list(tmp_path.glob("broken/runs/*/run.json")):
         time.sleep(0.002)
+    time.sleep(0.03)
     process.send_signal(signal.SIGINT)
     assert process.wait() == -signal.SIGINT
     assert run(f"{words}/broken").stdout == run(f"{words}/whole").stdout
