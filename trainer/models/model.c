@@ -230,6 +230,11 @@ tc_status tc_model_evaluate(tc_losses *losses, tc_model *model, const tc_model_b
     return run(losses, model, batch, TC_PASS_EVALUATE, NULL, context);
 }
 
+const float *tc_model_features(const tc_model *model)
+{
+    return model->body.flows[model->body.layer_count - 1].output;
+}
+
 tc_status tc_model_embed(const float **codes, tc_model *model, const tc_model_batch *batch,
                          tc_context *context)
 {

@@ -54,6 +54,9 @@ tc_status tc_model_step(tc_losses *losses, tc_model *model, const tc_model_batch
 tc_status tc_model_evaluate(tc_losses *losses, tc_model *model, const tc_model_batch *batch,
                             tc_context *context);
 
+/* The features z of the batch that a classifier has just evaluated. Valid until the next call. */
+const float *tc_model_features(const tc_model *model);
+
 /* A row for each sample; a variational model gives its means. Valid until the next call. */
 tc_status tc_model_embed(const float **codes, tc_model *model, const tc_model_batch *batch,
                          tc_context *context);
