@@ -29,6 +29,7 @@ static tc_status load_own(tc_dataset *dataset, const tc_dataset_source *source, 
         return TC_OK;
     format.labels = source->test_labels;
     format.extent = dataset->training.extent;
+    format.colours = dataset->training.colours;
     format.columns = &dataset->training.columns;
     return tc_read_samples(&dataset->test, source->test, &format, context);
 }

@@ -100,6 +100,7 @@ static tc_status arrange(tc_samples *samples, reader *self, tc_context *context)
     TC_TRY(tc_arrange_sample(&arrangement, shape, self->format, context));
     samples->count = source->rows;
     samples->images = arrangement.images;
+    samples->colours = tc_arranged_colours(&arrangement);
     samples->extent = self->format->flatten ? (tc_extent){1, 1, self->size} : arrangement.extent;
 
     TC_TRY(tc_grid_names(&samples->columns, grid, context));

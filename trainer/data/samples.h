@@ -28,7 +28,8 @@ static inline double tc_stored_value(const void *values, size_t index, tc_storag
 typedef struct {
     size_t count;
     tc_extent extent;
-    bool images; /* even if they were flattened */
+    bool images;    /* even if they were flattened */
+    size_t colours; /* the channels of those images; 1 for a table */
     tc_storage storage;
     void *values;     /* read them through trainer/data/scaling.h */
     tc_labels labels; /* count is 0 if there are none */
@@ -56,6 +57,7 @@ typedef struct {
      * file and `columns` have names, columns are matched by them. */
     tc_extent extent;
     const tc_names *columns;
+    size_t colours; /* unless 0, flattening other colours needs a `shape`, since it moves values */
 } tc_samples_format;
 
 /* Replaces the samples; they are left empty on failure. */

@@ -119,6 +119,17 @@ static tc_status check_extent(tc_arrangement *found, const tc_samples_format *fo
 {
     tc_extent has = found->extent, wanted = format->extent;
     size_t count = tc_extent_floats(has), needed = tc_extent_floats(wanted);
+    if (format->flatten && count == needed && format->colours > 0 && !format->shape &&
+        format->colours != tc_arranged_colours(found))
+        return format->colours > 1
+                   ? tc_fail(context, TC_BAD_INPUT,
+                             "the training data are images of %zu colours; give the order of these "
+                             "values with --shape, as in 32x32x3 or 3x32x32",
+                             format->colours)
+                   : tc_fail(context, TC_BAD_INPUT,
+                             "has colour images, unlike the training data; to take the values in "
+                             "the file's order, add --shape %zu",
+                             count);
     if (needed == 0 || same_extent(has, wanted) || (format->flatten && count == needed))
         return TC_OK;
     if (count == needed && !found->images && wanted.channels == 1) {

@@ -9,6 +9,11 @@ typedef struct {
     bool images, channels_first;
 } tc_arrangement;
 
+static inline size_t tc_arranged_colours(const tc_arrangement *arrangement)
+{
+    return arrangement->images ? arrangement->extent.channels : 1;
+}
+
 /* A sample as its file has it. The sizes multiply to at least 1. */
 typedef struct {
     const size_t *sizes;
