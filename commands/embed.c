@@ -14,8 +14,10 @@ static tc_status read_data(tc_samples *samples, const tc_trained *trained, const
     bool classifies = tc_method_classifies(trained->recipe.method);
     if (call->table == PREDICTIONS && !classifies)
         return tc_fail(call->context, TC_BAD_INPUT, "only a classifier makes predictions");
-    tc_samples_format format = {
-        .flatten = !classifies, .extent = trained->recipe.input, .columns = &trained->columns};
+    tc_samples_format format = {.flatten = !classifies,
+                                .extent = trained->recipe.input,
+                                .columns = &trained->columns,
+                                .colours = trained->colours};
     TC_TRY(tc_call_samples_format(&format, call));
     TC_TRY(tc_read_samples(samples, call->operands[1], &format, call->context));
     if (call->table == LABELS && samples->labels.count == 0)

@@ -45,19 +45,12 @@ static tc_status measure(tc_score *score, tc_score_depth depth, tc_context *cont
     return status;
 }
 
-static tc_status encode(tc_score *score, const tc_trained *trained, const tc_part *part,
-                        tc_context *context)
-{
-    TC_TRY(copy_labels(&score->labels, part, context));
-    score->codes.count = part->count;
-    return tc_trained_codes(&score->codes.points, trained, part, context);
-}
-
 static tc_status compare(tc_score *score, const tc_trained *trained, const tc_part *part,
                          tc_score_depth depth, tc_context *context)
 {
-    TC_TRY(encode(score, trained, part, context));
-    score->data.count = part->count;
+    score->data.count = score->codes.count = part->count;
+    TC_TRY(copy_labels(&score->labels, part, context));
+    TC_TRY(tc_trained_codes(&score->codes.points, trained, part, context));
     TC_TRY(tc_scale_to_array(&score->data.points, part, &trained->scaling, context));
     tc_quality unmeasured = score->quality;
     tc_status status = measure(score, depth, context);
@@ -72,12 +65,15 @@ static tc_status compare(tc_score *score, const tc_trained *trained, const tc_pa
 tc_status tc_score_part(tc_score *score, const tc_trained *trained, const tc_part *part,
                         tc_score_depth depth, tc_context *context)
 {
-    *score = (tc_score){.quality = {{NAN, NAN, NAN}, NAN, NAN, NAN, NAN}};
-    TC_TRY(tc_trained_losses(&score->losses, trained, part, context));
+    *score = (tc_score){TC_NO_LOSSES, .quality = {{NAN, NAN, NAN}, NAN, NAN, NAN, NAN}};
     if (part->count == 0)
         return TC_OK;
-    if (tc_method_classifies(trained->recipe.method))
-        return encode(score, trained, part, context);
+    if (tc_method_classifies(trained->recipe.method)) {
+        score->codes.count = part->count;
+        TC_TRY(copy_labels(&score->labels, part, context));
+        return tc_trained_classify(&score->losses, &score->codes.points, trained, part, context);
+    }
+    TC_TRY(tc_trained_losses(&score->losses, trained, part, context));
     tc_part chosen;
     TC_TRY(tc_shuffle_part(&chosen, part, TC_MOST_SCORED_ROWS, context));
     qsort(chosen.rows, chosen.count, sizeof *chosen.rows, compare_rows);

@@ -14,7 +14,7 @@ typedef struct {
 } tc_point_table;
 
 /* In the call's format. An .npy file holds the points or, without any, the labels: these as they
- * are if all are whole numbers, or else the numbers of their classes. */
+ * are if all are plain digits, or else the numbers of their classes. */
 tc_status tc_call_deliver_points(tc_call *call, tc_point_table table);
 
 /* Replaces a CSV file. */

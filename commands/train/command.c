@@ -27,7 +27,7 @@ static tc_status plot_divergence(const tc_training *training, tc_context *contex
     char message[TC_MESSAGE_BYTES];
     memcpy(message, context->message, sizeof message);
     TC_TRY(tc_save_train_results(&(tc_train_results){.training = training}, context));
-    return tc_fail(context, TC_UNDECIDED, "%s", message);
+    return tc_fail(context, TC_UNDECIDED, "%s; --overwrite replaces this run", message);
 }
 
 static tc_status run(tc_call *call)

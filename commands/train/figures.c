@@ -33,6 +33,7 @@ static void plot_part(tc_figure *panel, const tc_training *training, int part, i
     tc_set_label(panel->x.label, "Epoch");
     panel->x.whole_numbers = true;
     panel->x.least = 0;
+    panel->x.greatest = (double)training->outcome.epochs;
     panel->y.logarithmic = part != ERROR && least > 0 && greatest > 20 * least;
 }
 
@@ -84,6 +85,19 @@ static tc_status project(tc_array *plane, const tc_part *part, const tc_array *c
     return status;
 }
 
+static void plot_classes(tc_figure *figure, const tc_array *plane, const tc_labels *labels)
+{
+    bool coloured = labels->count > 0 && labels->class_count <= TC_DOT_COLOURS;
+    tc_plot_dots(figure, plane, coloured ? labels->classes : NULL);
+    figure->x.no_ticks = false;
+    figure->y.no_ticks = plane->columns == 1;
+    for (size_t k = 0; coloured && k < labels->class_count; k++) {
+        tc_series *entry = tc_figure_add_series(figure, TC_SERIES_DOTS, (int)k);
+        entry->plain = true;
+        tc_set_label(entry->label, "%.24s", labels->names[k]);
+    }
+}
+
 /* The part's rows become their classes. */
 static tc_status plot_part_of_codes(tc_figure *figure, tc_array *plane, tc_part *part,
                                     const tc_array *codes, tc_labels labels, tc_context *context)
@@ -101,7 +115,7 @@ static tc_status plot_part_of_codes(tc_figure *figure, tc_array *plane, tc_part 
     }
     labels.classes = part->rows;
     labels.count = labels.count > 0 ? part->count : 0;
-    tc_plot_cloud(figure, plane, &labels, NULL);
+    plot_classes(figure, plane, &labels);
     tc_set_label(figure->x.label, "%s", projected ? "First principal component" : "$z$_1");
     if (plane->columns > 1)
         tc_set_label(figure->y.label, "%s", projected ? "Second principal component" : "$z$_2");

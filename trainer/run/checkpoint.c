@@ -5,6 +5,7 @@
 #include "core/input/safetensors.h"
 #include "core/output/safetensors.h"
 #include "core/runtime/memory.h"
+#include "trainer/recipes/settings.h"
 #include "trainer/run/folder.h"
 #include "trainer/run/log.h"
 #include "trainer/run/records.h"
@@ -199,15 +200,22 @@ static tc_status located(tc_status status, const char *path, tc_context *context
     return status;
 }
 
-static tc_status read_trained(tc_trained *trained, const tc_safetensors *file, const char *path,
-                              tc_context *context)
+static tc_status describe(tc_trained *trained, const tc_safetensors *file, const char *path,
+                          tc_context *context)
 {
     json_t *record = record_of(file, description_key);
     tc_status status = tc_read_description(trained, record, context);
     json_decref(record);
-    TC_TRY(located(status, path, context));
+    return located(status, path, context);
+}
+
+static tc_status read_trained(tc_trained *trained, const tc_safetensors *file, const char *path,
+                              tc_context *context)
+{
+    TC_TRY(describe(trained, file, path, context));
     trained->engine = (tc_engine){.isa = context->isa, .threads = context->threads};
-    status = tc_model_create(&trained->model, &trained->recipe, &trained->engine, false, context);
+    tc_status status =
+        tc_model_create(&trained->model, &trained->recipe, &trained->engine, false, context);
     TC_TRY(located(status, path, context));
     return import_arrays(file, trained, NULL, context);
 }
@@ -241,11 +249,29 @@ tc_status tc_load_trained(tc_trained *trained, const char *path, tc_context *con
     return status;
 }
 
+/* The file may have been copied from another run. One that was extended has changed its length. */
+static tc_status check_belongs(const tc_safetensors *file, const tc_recipe *recipe,
+                               const char *path, tc_context *context)
+{
+    tc_trained stored = {0};
+    tc_status status = describe(&stored, file, path, context);
+    stored.recipe.steps = recipe->steps;
+    stored.recipe.epochs = recipe->epochs;
+    if (status == TC_OK && tc_check_same_recipe(&stored.recipe, recipe, context) != TC_OK)
+        status = tc_fail(context, TC_BAD_INPUT, "%s is of a run with %s", path, context->message);
+    tc_trained_clear(&stored);
+    return status;
+}
+
 tc_status tc_load_model(const tc_run_state *state, tc_context *context)
 {
+    const tc_trained *trained = &state->training->trained;
+    const char *path = state->training->folder->paths[TC_RUN_MODEL];
     tc_safetensors *file;
-    TC_TRY(tc_safetensors_open(&file, state->training->folder->paths[TC_RUN_MODEL], context));
-    tc_status status = import_arrays(file, &state->training->trained, NULL, context);
+    TC_TRY(tc_safetensors_open(&file, path, context));
+    tc_status status = check_belongs(file, &trained->recipe, path, context);
+    if (status == TC_OK)
+        status = import_arrays(file, trained, NULL, context);
     tc_safetensors_free(file);
     return status;
 }
@@ -254,6 +280,7 @@ static tc_status read_checkpoint(tc_run_state *state, const tc_safetensors *file
                                  tc_context *context)
 {
     tc_training *training = state->training;
+    TC_TRY(check_belongs(file, &training->trained.recipe, path, context));
     json_t *record = record_of(file, progress_key);
     tc_status status = tc_read_progress(state, record, context);
     json_decref(record);

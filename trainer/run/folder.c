@@ -79,8 +79,8 @@ bool tc_run_folder_has(const tc_run_folder *folder, tc_run_file file)
 tc_status tc_run_folder_remove(const tc_run_folder *folder, tc_run_file first, tc_run_file end,
                                tc_context *context)
 {
-    for (size_t k = first; k < end; k++)
-        if (unlink(folder->paths[k]) != 0 && errno != ENOENT)
+    for (tc_run_file k = first; k < end; k++)
+        if (tc_run_folder_has(folder, k) && unlink(folder->paths[k]) != 0)
             return tc_fail(context, TC_SYSTEM, "cannot remove %s: %s", folder->paths[k],
                            strerror(errno));
     return TC_OK;

@@ -97,11 +97,12 @@ static tc_status read_names(tc_names *names, const json_t *list, tc_context *con
 json_t *tc_describe_trained(const tc_trained *trained)
 {
     const tc_scaling *scaling = &trained->scaling;
-    return json_pack("{si so so so so so}", "version", TC_RUN_VERSION, "recipe",
+    return json_pack("{si so so so so so sI}", "version", TC_RUN_VERSION, "recipe",
                      tc_recipe_to_json(&trained->recipe), "offsets",
                      list_numbers(scaling->offsets, scaling->channels), "factors",
                      list_numbers(scaling->factors, scaling->channels), "classes",
-                     list_names(&trained->classes), "columns", list_names(&trained->columns));
+                     list_names(&trained->classes), "columns", list_names(&trained->columns),
+                     "colours", (json_int_t)trained->colours);
 }
 
 static tc_status read_scaling(tc_scaling *scaling, size_t channels, const json_t *record,
@@ -127,6 +128,7 @@ tc_status tc_read_description(tc_trained *trained, json_t *record, tc_context *c
     TC_TRY(read_scaling(&trained->scaling, recipe->input.channels, record, context));
     TC_TRY(read_names(&trained->classes, json_object_get(record, "classes"), context));
     TC_TRY(read_names(&trained->columns, json_object_get(record, "columns"), context));
+    trained->colours = (size_t)json_integer_value(json_object_get(record, "colours"));
     if (trained->classes.count != recipe->classes ||
         (trained->columns.count > 0 && trained->columns.count != tc_extent_floats(recipe->input)))
         return damaged(context);

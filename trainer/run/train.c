@@ -61,13 +61,15 @@ static tc_status prepare(tc_training *training, const tc_recipe *given, const tc
     TC_TRY(
         tc_copy_names(&trained->columns, samples->columns.names, samples->columns.count, context));
     TC_TRY(tc_scaling_fit(&trained->scaling, recipe->scaling, &training->split.training, context));
+    trained->colours = samples->colours;
     trained->engine = (tc_engine){context->isa, context->threads, naive};
     return tc_model_create(&trained->model, recipe, &trained->engine, learns, context);
 }
 
 static tc_status check_unused(const tc_run_folder *folder, tc_context *context)
 {
-    if (tc_run_folder_has(folder, TC_RUN_SETTINGS))
+    tc_run_settings old;
+    if (tc_load_settings(&old, folder->paths[TC_RUN_SETTINGS], context) == TC_OK)
         return tc_fail(context, TC_BAD_INPUT,
                        tc_run_folder_has(folder, TC_RUN_OUTCOME)
                            ? "%s holds a finished run; add --resume to show it, or --overwrite to "

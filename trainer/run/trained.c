@@ -42,7 +42,7 @@ static tc_status for_each_batch(void *result, batch_task *task, const tc_trained
         tc_model_batch batch = tc_plain_batch(batcher, part, first);
         status = task(result, trained->model, &batch, first, context);
         if (status == TC_OK)
-            status = tc_progress(context, classes ? "evaluating" : "encoding",
+            status = tc_progress(context, "evaluating",
                                  (double)(first + batch.count) / (double)part->count);
     }
     tc_leave_fast_rounding(saved);
@@ -50,15 +50,19 @@ static tc_status for_each_batch(void *result, batch_task *task, const tc_trained
     return status;
 }
 
+static void widen_codes(const tc_array *codes, size_t first, size_t count, const float *made)
+{
+    double *rows = tc_array_row(codes, first);
+    for (size_t k = 0; k < count * codes->columns; k++)
+        rows[k] = made[k];
+}
+
 static tc_status store_codes(void *result, tc_model *model, const tc_model_batch *batch,
                              size_t first, tc_context *context)
 {
-    const tc_array *codes = result;
     const float *made;
     TC_TRY(tc_model_embed(&made, model, batch, context));
-    double *rows = tc_array_row(codes, first);
-    for (size_t k = 0; k < batch->count * codes->columns; k++)
-        rows[k] = made[k];
+    widen_codes(result, first, batch->count, made);
     return TC_OK;
 }
 
@@ -88,13 +92,32 @@ tc_status tc_trained_classifier(tc_array *layer, const tc_trained *trained, tc_c
     return TC_OK;
 }
 
+typedef struct {
+    tc_losses sums;
+    const tc_array *features; /* or NULL */
+} evaluation;
+
 static tc_status add_losses(void *result, tc_model *model, const tc_model_batch *batch,
                             size_t first, tc_context *context)
 {
-    (void)first;
+    evaluation *so_far = result;
     tc_losses losses;
     TC_TRY(tc_model_evaluate(&losses, model, batch, context));
-    tc_add_losses(result, losses, (double)batch->count);
+    tc_add_losses(&so_far->sums, losses, (double)batch->count);
+    if (so_far->features)
+        widen_codes(so_far->features, first, batch->count, tc_model_features(model));
+    return TC_OK;
+}
+
+tc_status tc_trained_classify(tc_losses *losses, tc_array *features, const tc_trained *trained,
+                              const tc_part *part, tc_context *context)
+{
+    if (features)
+        TC_TRY(tc_array_init(features, part->count, tc_model_code_size(trained->model), context));
+    evaluation whole = {.features = features};
+    TC_TRY(for_each_batch(&whole, add_losses, trained, part, true, context));
+    whole.sums.error = round(whole.sums.error); /* it is a count */
+    *losses = tc_mean_losses(whole.sums, (double)part->count);
     return TC_OK;
 }
 
@@ -104,16 +127,15 @@ tc_status tc_trained_losses(tc_losses *losses, const tc_trained *trained, const 
     *losses = TC_NO_LOSSES;
     if (part->count == 0)
         return TC_OK;
+    if (tc_method_classifies(trained->recipe.method))
+        return tc_trained_classify(losses, NULL, trained, part, context);
     /* Files are often sorted by class, and a batch of one class has other distances. */
     tc_part shuffled;
     TC_TRY(tc_shuffle_part(&shuffled, part, part->count, context));
-    tc_losses sums = {0};
-    bool classifies = tc_method_classifies(trained->recipe.method);
-    tc_status status = for_each_batch(&sums, add_losses, trained, &shuffled, classifies, context);
+    evaluation whole = {0};
+    tc_status status = for_each_batch(&whole, add_losses, trained, &shuffled, false, context);
     free(shuffled.rows);
-    if (classifies)
-        sums.error = round(sums.error); /* it is a count */
-    *losses = tc_mean_losses(sums, (double)part->count);
+    *losses = tc_mean_losses(whole.sums, (double)part->count);
     return status;
 }
 

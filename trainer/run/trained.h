@@ -30,6 +30,7 @@ typedef struct {
     tc_scaling scaling;
     tc_names classes; /* a classifier's */
     tc_names columns; /* if it was trained on a table with a header */
+    size_t colours;   /* of its training samples */
 } tc_trained;
 
 void tc_trained_clear(tc_trained *trained);
@@ -49,6 +50,10 @@ tc_status tc_trained_classifier(tc_array *layer, const tc_trained *trained, tc_c
  * recipe's size, in an order that is random but always the same. */
 tc_status tc_trained_losses(tc_losses *losses, const tc_trained *trained, const tc_part *part,
                             tc_context *context);
+
+/* A classifier's losses on a part that is not empty and, unless NULL, its features, in one pass. */
+tc_status tc_trained_classify(tc_losses *losses, tc_array *features, const tc_trained *trained,
+                              const tc_part *part, tc_context *context);
 
 /* Fills an empty part with at most `most` of the samples, in that order. Free its `rows`. */
 tc_status tc_shuffle_part(tc_part *shuffled, const tc_part *part, size_t most, tc_context *context);
