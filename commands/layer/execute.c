@@ -72,6 +72,16 @@ static tc_status check_not_an_operand(const tc_call *call, const char *path)
     return TC_OK;
 }
 
+/* The command would make its folder, but only after a file in it is opened. */
+static tc_status make_folder_for(const tc_call *call, const char *path)
+{
+    const char *folder = tc_call_text(call, "out");
+    size_t length = folder ? strlen(folder) : 0;
+    bool inside = path && length > 0 && strncmp(path, folder, length) == 0 &&
+                  (path[length] == '/' || folder[length - 1] == '/');
+    return inside ? tc_make_folder(folder, call->context) : TC_OK;
+}
+
 /* Files open before the work starts, so that a bad path costs no time. */
 static tc_status open_files(tc_call *call, plot *picture, int descriptor)
 {
@@ -79,6 +89,8 @@ static tc_status open_files(tc_call *call, plot *picture, int descriptor)
     if (call->context->ranks && call->context->ranks->rank > 0)
         table_path = plot_path = NULL;
     TC_TRY(check_not_an_operand(call, table_path));
+    TC_TRY(make_folder_for(call, table_path));
+    TC_TRY(make_folder_for(call, plot_path));
     if (plot_path) {
         if (table_path && strcmp(table_path, plot_path) == 0)
             return tc_fail(call->context, TC_BAD_INPUT, "--output and --plot name the same file");
