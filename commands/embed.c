@@ -28,13 +28,10 @@ static tc_status read_data(tc_samples *samples, const tc_trained *trained, const
 static tc_status encode(tc_array *codes, const tc_trained *trained, const tc_part *part,
                         const tc_call *call)
 {
-    TC_TRY(tc_trained_codes(codes, trained, part, call->context));
-    for (size_t k = 0; k < codes->rows * codes->columns; k++)
-        if (!isfinite(codes->values[k]))
-            return tc_fail(call->context, TC_BAD_INPUT,
-                           "%s: sample %zu lies so far from the training data that its code "
-                           "overflows",
-                           call->operands[1], k / codes->columns + 1);
+    tc_status status = tc_trained_codes(codes, trained, part, call->context);
+    if (status == TC_BAD_INPUT)
+        tc_locate_message(call->context, "%s", call->operands[1]);
+    TC_TRY(status);
     return call->figure ? tc_plot_codes(call->figure, codes, &part->samples->labels, call->context)
                         : TC_OK;
 }

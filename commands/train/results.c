@@ -22,7 +22,11 @@ tc_status tc_score_training(tc_train_results *results, const tc_training *traini
         results->validation_kl = results->test.quality.kl[TC_SIGMA_TENTH];
         tc_score_clear(&results->test);
     }
-    TC_TRY(tc_score_part(&results->test, &training->trained, &split->test, TC_SCORE_ALL, context));
+    tc_status status =
+        tc_score_part(&results->test, &training->trained, &split->test, TC_SCORE_ALL, context);
+    if (status != TC_OK)
+        tc_locate_message(context, "the model is saved, but its test failed");
+    TC_TRY(status);
     if (results->test.codes.count < split->test.count)
         tc_note(context, "the quality is that of %zu of the %zu test rows, drawn at random",
                 results->test.codes.count, split->test.count);

@@ -209,6 +209,23 @@ def test_a_few_rows_are_enough(kind, count, tmp_path):
     assert train(f"{kind} --steps 3", data, tmp_path / "run")["steps"] == "3"
 
 
+@pytest.mark.parametrize("kind", ["autoencoder", "classifier --hidden 4"])
+def test_a_test_row_that_overflows_is_named(kind, data, tmp_path):
+    values, classes = animals()
+    values[6] = 3e38
+    far = write_table(tmp_path / "far.csv", values, classes)
+    line = [f"train {kind} --steps 1 --data", data, "--test", far, "--out", tmp_path]
+    assert "saved, but its test failed: sample 7" in refusal(*line)
+    assert (tmp_path / "model.safetensors").exists()
+
+
+def test_the_table_may_go_into_the_new_folder(data, tmp_path):
+    out = tmp_path / "new"
+    line = ["train autoencoder --steps 1 --data", data, "--out", out, "--output", out / "a.csv"]
+    run(*line, **QUICK)
+    assert read_table(out / "a.csv") == read_table(out / "summary.csv")
+
+
 def test_quality_is_left_out_where_it_is_undefined(tmp_path):
     data = write_table(tmp_path / "same.csv", np.ones((40, 3)))
     row = train("autoencoder --steps 3", data, tmp_path / "run")

@@ -206,7 +206,8 @@ static tc_status report_divergence(const tc_run_state *state, tc_context *contex
         tc_set_message(context, "its loss rose from %.3g to %.3g", state->first_loss,
                        last->training.total);
     else
-        tc_set_message(context, "its weights or its validation loss are not finite");
+        tc_set_message(context, "its weights or its validation loss are not finite, which an "
+                                "extreme value among the validation rows can also cause");
     return tc_fail(context, TC_UNDECIDED,
                    "the run diverged by step %zu, in epoch %zu: %s; try a --rate below %g%s%s",
                    training->outcome.steps, training->outcome.epochs, context->message,

@@ -66,11 +66,22 @@ static tc_status store_codes(void *result, tc_model *model, const tc_model_batch
     return TC_OK;
 }
 
+static tc_status check_finite(const tc_array *codes, const tc_part *part, tc_context *context)
+{
+    for (size_t k = 0; k < codes->rows * codes->columns; k++)
+        if (!isfinite(codes->values[k]))
+            return tc_fail(context, TC_BAD_INPUT,
+                           "sample %zu lies so far from the training data that its code overflows",
+                           tc_part_row(part, k / codes->columns) + 1);
+    return TC_OK;
+}
+
 tc_status tc_trained_codes(tc_array *codes, const tc_trained *trained, const tc_part *part,
                            tc_context *context)
 {
     TC_TRY(tc_array_init(codes, part->count, tc_model_code_size(trained->model), context));
-    return for_each_batch(codes, store_codes, trained, part, false, context);
+    TC_TRY(for_each_batch(codes, store_codes, trained, part, false, context));
+    return check_finite(codes, part, context);
 }
 
 tc_status tc_trained_classifier(tc_array *layer, const tc_trained *trained, tc_context *context)
@@ -118,7 +129,7 @@ tc_status tc_trained_classify(tc_losses *losses, tc_array *features, const tc_tr
     TC_TRY(for_each_batch(&whole, add_losses, trained, part, true, context));
     whole.sums.error = round(whole.sums.error); /* it is a count */
     *losses = tc_mean_losses(whole.sums, (double)part->count);
-    return TC_OK;
+    return features ? check_finite(features, part, context) : TC_OK;
 }
 
 tc_status tc_trained_losses(tc_losses *losses, const tc_trained *trained, const tc_part *part,
