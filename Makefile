@@ -108,7 +108,7 @@ format: $(BUILD)/linters/ready
 
 bench: all
 	$(call packages,bench)
-	@$(MAKE) $(THEN) $(BUILD)/peers/ready $(BUILD)/bench-gemm \
+	@$(MAKE) $(THEN) $(BUILD)/peers/ready $(BUILD)/bench-gemm $(BUILD)/bench-pca \
 		$(if $(filter train gemm,$(or $(BENCH),train)),$(filter $(BUILD)/torch/%,$(TORCH_PYTHON)))
 	$(TEST_ENVIRONMENT) TORCH_PYTHON=$(TORCH_PYTHON) \
 		$(BUILD)/peers/bin/python -B tests/bench/run.py $(BENCH)
@@ -138,6 +138,10 @@ $(BUILD)/objects/commands/mpi/main.o: commands/main.c
 
 $(BUILD)/bench-gemm: $(BUILD)/objects/tests/bench/gemm/main.o \
 	$(ISAS:%=$(BUILD)/objects/tests/bench/gemm/peak.%.o) $(BUILD)/libtopocert.a
+	@echo "link $@"
+	@$(LINK) $(LIBRARIES)
+
+$(BUILD)/bench-pca: $(BUILD)/objects/tests/bench/pca/main.o $(BUILD)/libtopocert.a
 	@echo "link $@"
 	@$(LINK) $(LIBRARIES)
 

@@ -17,15 +17,14 @@ typedef struct {
     double (*distances)[TC_TOPOLOGY_DISTANCES]; /* by trial */
 } job;
 
-/* Without the bar that never dies. Points that all coincide have no other. */
+/* Without the bar that never dies. */
 static tc_status find_diagram(tc_diagram *diagram, const tc_space *space, tc_context *context)
 {
+    tc_densities densities;
+    TC_TRY(tc_densities_init(&densities, space, context));
     tc_edge_list tree = {0};
-    tc_densities densities = {0};
     tc_status status = tc_spanning_tree(&tree, space, context);
-    if (status == TC_OK && (tree.count + 1 < space->count || tree.edges[tree.count - 1].length > 0))
-        status = tc_densities_init(&densities, space, context);
-    for (size_t k = 0; k < tree.count && densities.count && status == TC_OK; k++)
+    for (size_t k = 0; k < tree.count && status == TC_OK; k++)
         status = tc_diagram_add(diagram, (tc_bar){0, 0, tree.edges[k].length / densities.diameter},
                                 context);
     tc_densities_clear(&densities);

@@ -26,6 +26,7 @@ typedef struct {
     double deviations[TC_TOPOLOGY_DISTANCES]; /* divided by trials - 1; NaN for one trial */
 } tc_topology_gap;
 
+/* Refuses different counts, and a subsample that tc_densities_init would. */
 tc_status tc_compare_topology(tc_topology_gap *gap, const tc_space *data, const tc_space *embedding,
                               tc_topology_options options, tc_context *context);
 
