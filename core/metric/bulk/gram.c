@@ -19,16 +19,20 @@ typedef struct {
     const double *centre;
 } job;
 
-/* Sets the centre to the mean, and returns the greatest distance from it along an axis. */
-static double find_centre(double *centre, const tc_array *points)
+static void find_centre(double *centre, const tc_array *points)
 {
-    double share = 1 / (double)points->rows, extent = 0;
+    double share = 1 / (double)points->rows;
     for (size_t i = 0; i < points->rows; i++) {
         const double *point = tc_array_row(points, i);
 #pragma omp simd
         for (size_t k = 0; k < points->columns; k++)
             centre[k] += point[k] * share;
     }
+}
+
+double tc_extent_about(const double *centre, const tc_array *points)
+{
+    double extent = 0;
     for (size_t i = 0; i < points->rows; i++) {
         const double *point = tc_array_row(points, i);
 #pragma omp simd reduction(max : extent)
@@ -67,7 +71,8 @@ static tc_status convert_points(size_t index, void *data, tc_context *worker)
 
 static tc_status convert(tc_gram *gram, const tc_array *points, double *centre, tc_context *context)
 {
-    double extent = find_centre(centre, points);
+    find_centre(centre, points);
+    double extent = tc_extent_about(centre, points);
     if (!(extent >= 1 / greatest_extent && extent <= greatest_extent))
         return TC_OK;
     *gram = (tc_gram){.dimension = points->columns,

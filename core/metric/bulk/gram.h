@@ -26,6 +26,9 @@ typedef struct {
 tc_status tc_gram_init(tc_gram *gram, const tc_array *points, tc_context *context);
 void tc_gram_clear(tc_gram *gram);
 
+/* The greatest distance of a point from the centre along an axis. */
+double tc_extent_about(const double *centre, const tc_array *points);
+
 static inline float tc_gram_key(const tc_gram *gram, double length)
 {
     return (float)((length * gram->scale) * (length * gram->scale));
