@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "analysis/quality/kernels.h"
+#include "core/metric/bulk/gram.h"
 #include "core/metric/measure.h"
 #include "core/runtime/memory.h"
 #include "core/runtime/parallel.h"
@@ -56,9 +57,8 @@ static bool has_whole_numbers(const tc_array *points)
     return true;
 }
 
-/* Any centre is valid. The median of a few points is whole if they are, and no outlier moves it.
- * Returns the greatest distance from it along an axis. */
-static double find_centre(double *centre, const tc_array *points)
+/* Any centre is valid. The median of a few points is whole if they are, and ignores outliers. */
+static void find_centre(double *centre, const tc_array *points)
 {
     size_t step = howmany(points->rows, CENTRE_POINTS), taken = howmany(points->rows, step);
     for (size_t k = 0; k < points->columns; k++) {
@@ -68,16 +68,6 @@ static double find_centre(double *centre, const tc_array *points)
         tc_select(sample, taken, taken / 2);
         centre[k] = sample[taken / 2].key;
     }
-    double extent = 0;
-    for (size_t i = 0; i < points->rows; i++) {
-        const double *point = tc_array_row(points, i);
-#pragma omp simd reduction(max : extent)
-        for (size_t k = 0; k < points->columns; k++) {
-            double offset = fabs(point[k] - centre[k]);
-            extent = offset > extent ? offset : extent;
-        }
-    }
-    return extent;
 }
 
 typedef struct {
@@ -181,7 +171,8 @@ static tc_status prepare_cloud(tc_distance_rows *rows, double *centre, tc_contex
     rows->height = band_height(dimension);
     rows->is_estimated =
         rows->space->metric == TC_METRIC_EUCLIDEAN && dimension >= LEAST_ESTIMATED_COORDINATES;
-    double extent = find_centre(centre, points);
+    find_centre(centre, points);
+    double extent = tc_extent_about(centre, points);
     rows->unit = ldexp(1, ilogb(fmax(extent, DBL_MIN)));
     rows->squares = new_vectors(rows->stride, context);
     if (rows->is_estimated) {

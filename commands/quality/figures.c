@@ -18,6 +18,8 @@ void tc_plot_quality_ranks(tc_figure *figure, tc_neighbourhood *sizes, size_t co
     tc_set_label(figure->x.label, "neighbours $k$");
     tc_set_label(figure->y.label, "score (1 is best)");
     figure->x.whole_numbers = true;
+    figure->x.least = 0;
+    figure->x.greatest = (double)sizes[count - 1].k;
     figure->y.greatest = 1;
     tc_series_kind kind = count <= MOST_MARKED_SIZES ? TC_SERIES_MARKED_LINE : TC_SERIES_LINE;
     for (int measure = 0; measure < (int)TC_COUNT(names); measure++) {
@@ -56,6 +58,8 @@ void tc_plot_quality_deaths(tc_figure *figure, const tc_diagram diagrams[2], siz
     tc_set_label(figure->x.label, "scale, as a share of the diameter");
     tc_set_label(figure->y.label, "connected components");
     figure->y.whole_numbers = true;
+    figure->y.least = 0;
+    figure->y.greatest = (double)size;
     for (int side = 0; side < 2; side++) {
         tc_set_label(tc_figure_add_series(figure, TC_SERIES_STEPS, side)->label, "%s",
                      side ? "embedding" : "data");
