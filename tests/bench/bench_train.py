@@ -48,7 +48,7 @@ ROWS = [
     Row("spheres", "spheres", (101,), 10000, 25),
     Row("fashion-mnist", "fashion-mnist", DIGITS, 80, 2.5),
     Row("mnist-250", "mnist-250", DIGITS, 93, 2.5),
-    Row("cnn-13", f"cifar10-500 {FEW}", COLOURS, 3),
+    Row("cnn-13", f"cifar10-500 {FEW}", COLOURS, 2),
     Row("embed-fashion-mnist", "fashion-mnist", DIGITS, 20, embedded=20000),
     Row("embed-mnist-250", "mnist-250", DIGITS, 20, embedded=10000),
     Row("embed-cnn-13", f"cifar10-500 {FEW} --batch 16", COLOURS, 1, embedded=200),

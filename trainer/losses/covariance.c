@@ -15,14 +15,15 @@ typedef struct {
     size_t bytes;
 } workspace;
 
-static void *take(workspace *room, char *scratch, size_t count, size_t item_bytes)
+/* The scratch is an address, or 0 while only the sizes are added up. */
+static void *take(workspace *room, uintptr_t scratch, size_t count, size_t item_bytes)
 {
     size_t at = room->bytes;
     room->bytes += roundup(count * item_bytes, TC_PACKED_GROUP);
-    return scratch ? scratch + at : NULL;
+    return (void *)(scratch + at);
 }
 
-static workspace lay_out(char *scratch, tc_rows codes)
+static workspace lay_out(uintptr_t scratch, tc_rows codes)
 {
     size_t count = codes.count, columns = codes.columns, side = MIN(count, columns);
     workspace room = {.packed.capacity =
@@ -41,7 +42,7 @@ static workspace lay_out(char *scratch, tc_rows codes)
 static tc_status plan(size_t *scratch_bytes, const tc_penalty_input *input, tc_context *context)
 {
     (void)context;
-    *scratch_bytes = lay_out(NULL, input->codes).bytes;
+    *scratch_bytes = lay_out(0, input->codes).bytes;
     return TC_OK;
 }
 
@@ -134,7 +135,7 @@ static void measure_group(tc_penalty_output *output, tc_rows codes, size_t count
 static void measure_groups(tc_penalty_output *output, tc_rows codes, const uint32_t *classes,
                            bool diagonal, void *scratch, const tc_engine *engine)
 {
-    workspace room = lay_out(scratch, codes);
+    workspace room = lay_out((uintptr_t)scratch, codes);
     memset(room.grouped, 0, codes.count * sizeof *room.grouped);
     output->value = output->scale_gradient = 0;
     output->edge_count = 0;

@@ -58,7 +58,7 @@ static tc_status replay(const tc_model *model, const tc_model_batch *batch, doub
             model->output_gradient[k] / 2 + factor * model->jacobian.projections[k];
 
     pass.kind = TC_PASS_REPLAY;
-    pass.update = &(tc_update){TC_UPDATE_KEEP};
+    pass.update = &(tc_update){.kind = TC_UPDATE_KEEP};
     const float *features, *logits;
     TC_TRY(tc_network_forward(&features, &model->body, samples, &pass, context));
     TC_TRY(tc_network_forward(&logits, &model->head, features, &pass, context));

@@ -59,13 +59,13 @@ TEST(equal_points_give_every_edge_and_no_gradient)
 }
 
 #define ADDRESS_OF(name) &tc_##name##_penalty,
-static const tc_penalty_kind *const penalties[] = {TC_PENALTIES(ADDRESS_OF)};
+static const tc_penalty_kind *const penalties[] = {TC_PENALTIES(ADDRESS_OF) NULL};
 
 TEST(a_code_that_is_not_finite_shows_in_every_penalty)
 {
     const float inputs[] = {0, 1, 3, 7}, bad[] = {NAN, INFINITY};
     const uint32_t classes[4] = {0};
-    for (size_t k = 0; k < TC_COUNT(penalties) * 8; k++) {
+    for (size_t k = 0; penalties[k / 8]; k++) {
         float codes[] = {0, 1, 2, 3, 4, 5, 6, 7}, gradient[8] = {0};
         codes[k % 4 * 2] = bad[k / 4 % 2];
         tc_edge edges[8];
@@ -119,9 +119,9 @@ TEST(batch_distances_are_exact_and_ties_go_to_the_lowest_pair)
         tc_engine engine = nth_engine(index);
         engine.threads = 1 + (int)(index % 4);
         tc_batch_distances distances = tc_measure_batch(room, points, &engine);
-        for (size_t k = 0; k < count * count; k++)
-            CHECK(room[k / count * distances.stride + k % count] ==
-                  square_between(points, k / count, k % count));
+        for (size_t i = 0; i < count; i++)
+            for (size_t j = 0; j < count; j++)
+                CHECK(room[i * distances.stride + j] == square_between(points, i, j));
         tc_edge tree[2 * MOST_ROWS];
         CHECK(tc_batch_tree(tree, distances, count, engine.isa));
         check_tree(tree, distances, count);
@@ -227,7 +227,7 @@ static reading read_penalty(float *gradient, tc_rows moved, double step, const t
 
 TEST(penalties_have_the_gradients_of_their_values)
 {
-    for (size_t k = 0; k < TC_COUNT(penalties); k++)
+    for (size_t k = 0; penalties[k]; k++)
         check_slopes(read_penalty, penalties[k]);
 }
 
