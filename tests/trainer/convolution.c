@@ -2,9 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/harness.h"
+#include "tests/trainer/layer_check.h"
 #include "trainer/layers/convolution/method.h"
-#include "trainer/network/network.h"
 
 typedef struct {
     size_t samples;
@@ -25,7 +24,6 @@ typedef struct {
 
 typedef struct {
     float *values[TENSORS];
-    const tc_convolution_method *method;
 } answer;
 
 static void add_tap(problem *p, size_t output_pixel, size_t input_pixel, size_t tap)
@@ -113,12 +111,12 @@ static answer solve(const problem *p, tc_engine engine, bool apart)
 {
     shape s = p->shape;
     tc_layer_spec spec = {&tc_convolution_layer, s.outputs, s.window, .padding = s.padding};
-    tc_capacity capacity = {engine, s.samples + (apart ? 40 : 0), .learns = true};
+    tc_capacity capacity = {engine, s.samples + (apart ? 9 : 0), .learns = true};
     tc_network network;
     REQUIRE(tc_network_init(&network, &(tc_network_spec){"n", &spec, 1, s.input, capacity},
                             test_context()) == TC_OK);
     const tc_layer *layer = network.layers;
-    answer a = {.method = tc_convolution_method_of(layer)};
+    answer a;
     for (size_t t = 0; t < TENSORS; t++)
         REQUIRE((a.values[t] = malloc(p->sizes[t] * sizeof(float))) != NULL);
     for (size_t k = 0; k < 2; k++)
@@ -193,15 +191,13 @@ static void describe(shape s, tc_engine engine)
                   tc_isa_names[engine.isa]);
 }
 
-/* Returns the method of the last instruction set. */
-static const tc_convolution_method *check_shape(shape s, tc_random *random)
+static void check_shape(shape s, tc_random *random)
 {
     problem p = draw_problem(s, random);
     tc_engine engine = {(tc_isa)tc_random_below(random, tc_best_isa() + 1), 1, true};
     describe(s, engine);
     answer naive = solve(&p, engine, false);
-    CHECK(naive.method == &tc_naive_convolution && agrees(&naive, NULL, &p));
-    const tc_convolution_method *method = NULL;
+    CHECK(agrees(&naive, NULL, &p));
     for (engine.isa = TC_ISA_BASELINE; engine.isa <= tc_best_isa(); engine.isa++) {
         describe(s, engine);
         answer alone = solve(&p, (tc_engine){engine.isa, 1, false}, false);
@@ -210,13 +206,22 @@ static const tc_convolution_method *check_shape(shape s, tc_random *random)
         CHECK(agrees(&alone, NULL, &p) && agrees(&alone, &naive, &p));
         for (size_t t = 0; t < TENSORS; t++)
             CHECK(memcmp(alone.values[t], shared.values[t], p.sizes[t] * sizeof(float)) == 0);
-        method = alone.method;
         clear_answer(&alone);
         clear_answer(&shared);
     }
     clear_answer(&naive);
     clear_problem(&p);
-    return method;
+}
+
+static bool goes_by(const tc_convolution_method *method, shape s, tc_engine engine)
+{
+    tc_layer layer = {{&tc_convolution_layer, s.outputs, s.window, .padding = s.padding},
+                      {engine, s.samples, .learns = true},
+                      .input = s.input};
+    REQUIRE(tc_convolution_layer.plan(&layer, test_context()) == TC_OK);
+    describe(s, engine);
+    return tc_convolution_method_of(&layer, s.samples, false) == method &&
+           tc_convolution_method_of(&layer, s.samples, true) == method;
 }
 
 TEST(each_convolution_method_agrees_with_doubles_and_itself_on_any_threads)
@@ -228,13 +233,16 @@ TEST(each_convolution_method_agrees_with_doubles_and_itself_on_any_threads)
                  {{5, {9, 21, 1}, 2, 3, 0}, &tc_grey_convolution},
                  {{13, {14, 14, 8}, 32, 3, 1}, &tc_winograd_convolution},
                  {{27, {7, 7, 19}, 17, 3, 1}, &tc_winograd_convolution},
-                 {{1, {6, 10, 131}, 70, 3, 0}, &tc_winograd_convolution},
-                 {{101, {2, 2, 23}, 67, 3, 1}, &tc_direct_convolution},
-                 {{9, {17, 11, 2}, 69, 3, 1}, &tc_direct_convolution},
+                 {{4, {10, 10, 131}, 70, 3, 0}, &tc_winograd_convolution},
+                 {{101, {2, 1, 23}, 67, 3, 1}, &tc_direct_convolution},
+                 {{2, {1, 139, 17}, 69, 3, 1}, &tc_direct_convolution},
                  {{7, {6, 5, 70}, 83, 1, 0}, &tc_direct_convolution}};
     for (size_t index = 0; index < TC_COUNT(cases); index++) {
         tc_random random = test_random(index);
-        CHECK(check_shape(cases[index].shape, &random) == cases[index].method);
+        shape s = cases[index].shape;
+        CHECK(goes_by(cases[index].method, s, (tc_engine){tc_best_isa(), 1, false}));
+        CHECK(goes_by(&tc_naive_convolution, s, (tc_engine){tc_best_isa(), 1, true}));
+        check_shape(s, &random);
     }
 }
 
@@ -251,6 +259,39 @@ TEST(convolutions_of_random_shapes_agree_with_doubles)
         tc_extent input = {sizes[1] + margin, sizes[2] + margin, index % 4 ? sizes[3] : 1};
         check_shape((shape){sizes[0], input, sizes[4], window, padding}, &random);
     }
+}
+
+TEST(convolutions_pass_the_checks_of_every_layer)
+{
+    static const shape shapes[] = {{5, {6, 7, 1}, 4, 3, 1},
+                                   {6, {9, 8, 8}, 18, 3, 1},
+                                   {7, {3, 4, 5}, 19, 3, 0},
+                                   {4, {3, 2, 9}, 5, 1, 0}};
+    for (size_t k = 0; k < TC_COUNT(shapes); k++) {
+        shape s = shapes[k];
+        tc_random random = test_random(k);
+        tc_layer_spec spec = {&tc_convolution_layer, s.outputs, s.window, .padding = s.padding};
+        check_network(&(test_network){&spec, 1, s.input, s.samples}, &random);
+    }
+}
+
+/* The bounds are those of docs/convolution.md, for a layer of CNN-13 on smaller images. */
+TEST(winograd_convolution_rounds_as_documented)
+{
+    tc_random random = test_random(0);
+    shape s = {4, {8, 8, 128}, 128, 3, 1};
+    problem p = draw_problem(s, &random);
+    for (tc_engine engine = {TC_ISA_BASELINE, .threads = 1}; engine.isa <= tc_best_isa();
+         engine.isa++) {
+        CHECK(goes_by(&tc_winograd_convolution, s, engine));
+        answer a = solve(&p, engine, false);
+        for (size_t t = 0; t < TENSORS; t++) {
+            error e = error_of(&a, NULL, &p, t);
+            CHECK(e.typical < 1.5e-6 && e.largest < 1.5e-5);
+        }
+        clear_answer(&a);
+    }
+    clear_problem(&p);
 }
 
 TEST(a_convolution_refuses_what_it_cannot_do)

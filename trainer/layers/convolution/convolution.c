@@ -7,6 +7,7 @@
 
 enum { WEIGHT, BIAS };
 enum {
+    USUAL_SAMPLES = 32,
     MOST_PARTS = 16,
     PART_CYCLES = 4000,  /* what a part costs, besides a cycle for each weight */
     SUMMED_FLOATS = 1024 /* of each part's gradient at a time */
@@ -21,7 +22,7 @@ typedef struct {
     float *gradients; /* of each part: the weights', then the bias's */
 } batch;
 
-static tc_convolution job_of(const tc_layer *layer)
+static tc_convolution job_of(const tc_layer *layer, size_t count)
 {
     return (tc_convolution){&layer->parameters[WEIGHT],
                             &layer->parameters[BIAS],
@@ -30,22 +31,30 @@ static tc_convolution job_of(const tc_layer *layer)
                             layer->spec.window,
                             layer->spec.padding,
                             layer->capacity.engine.isa,
-                            layer->capacity.most_samples,
+                            count,
                             .transposed_pitch =
                                 tc_odd_lines(tc_parameter_depth(&layer->parameters[WEIGHT]))};
 }
 
-const tc_convolution_method *tc_convolution_method_of(const tc_layer *layer)
+static size_t cycles_of(const tc_convolution_method *method, const tc_convolution *job,
+                        bool backward)
 {
-    tc_convolution job = job_of(layer);
+    tc_convolution_cost cost = method->cost(job, backward);
+    return job->count * cost.sample_cycles + cost.fixed_cycles;
+}
+
+const tc_convolution_method *tc_convolution_method_of(const tc_layer *layer, size_t count,
+                                                      bool backward)
+{
+    tc_convolution job = job_of(layer, backward ? count : USUAL_SAMPLES);
     if (layer->capacity.engine.naive)
         return &tc_naive_convolution;
     if (job.window == 1)
         return &tc_direct_convolution;
     if (job.input.channels == 1 && job.output.channels <= job.weights->lanes)
         return &tc_grey_convolution;
-    return tc_winograd_convolution.cost(&job, false).cycles <
-                   tc_direct_convolution.cost(&job, false).cycles
+    return cycles_of(&tc_winograd_convolution, &job, backward) <
+                   cycles_of(&tc_direct_convolution, &job, backward)
                ? &tc_winograd_convolution
                : &tc_direct_convolution;
 }
@@ -59,7 +68,7 @@ static size_t gradient_floats(const tc_convolution *job)
  * A second part may add an eighth to the work, and further ones a fiftieth. */
 static size_t parts_of(const batch *self)
 {
-    size_t work = 2 * self->job.count * self->cost.cycles, parts = 1;
+    size_t work = self->job.count * self->cost.sample_cycles, parts = 1;
     size_t affordable = work / (PART_CYCLES + self->job.weights->floats);
     while (2 * parts <= MIN(MOST_PARTS, self->job.count) &&
            affordable >= (parts == 1 ? 8 : 100 * parts))
@@ -74,22 +83,34 @@ static float *take(const tc_layer *layer, size_t *used, size_t floats)
     return part;
 }
 
-/* Returns the floats of scratch that it takes. Fewer samples never take more. */
-static size_t lay_out(batch *self, const tc_layer *layer, size_t count, bool learns)
+/* Returns the floats of scratch that it takes. */
+static size_t lay_out(batch *self, const tc_layer *layer, size_t count, bool backward)
 {
-    *self = (batch){job_of(layer), .method = tc_convolution_method_of(layer)};
+    *self =
+        (batch){job_of(layer, count), .method = tc_convolution_method_of(layer, count, backward)};
     tc_convolution *job = &self->job;
-    job->count = count;
-    self->cost = self->method->cost(job, learns);
+    self->cost = self->method->cost(job, backward);
     size_t used = 0, threads = MIN((size_t)layer->capacity.engine.threads, count);
     job->shared = take(layer, &used, self->cost.shared_floats);
     job->room = take(layer, &used, threads * self->cost.room_floats);
-    if (learns) {
+    if (backward) {
         self->parts = parts_of(self);
         job->transposed = take(layer, &used, job->output.channels * job->transposed_pitch);
         self->gradients = take(layer, &used, self->parts * gradient_floats(job));
     }
     return used;
+}
+
+/* A smaller batch may go backward by another method. */
+static size_t scratch_floats(const tc_layer *layer)
+{
+    batch trial;
+    size_t most = layer->capacity.most_samples, floats = lay_out(&trial, layer, most, false);
+    for (size_t count = 1; layer->capacity.learns && count <= most; count++) {
+        size_t needed = lay_out(&trial, layer, count, true);
+        floats = MAX(floats, needed);
+    }
+    return floats;
 }
 
 static tc_status plan(tc_layer *layer, tc_context *context)
@@ -116,11 +137,7 @@ static tc_status plan(tc_layer *layer, tc_context *context)
     layer->parameter_count = 2;
     for (size_t k = 0; k < layer->parameter_count; k++)
         tc_parameter_lay_out(&layer->parameters[k], layer->capacity.engine.isa);
-    batch largest;
-    size_t most = layer->capacity.most_samples;
-    size_t backward_floats = layer->capacity.learns ? lay_out(&largest, layer, most, true) : 0;
-    layer->scratch_floats = lay_out(&largest, layer, most, false);
-    layer->scratch_floats = MAX(layer->scratch_floats, backward_floats);
+    layer->scratch_floats = scratch_floats(layer);
     return TC_OK;
 }
 
@@ -145,7 +162,7 @@ static void forward(const tc_layer *layer, const tc_flow *flow, const tc_pass *p
     self.job.flow = (tc_flow){flow->input, .output = flow->output};
     if (self.method->prepare)
         self.method->prepare(&self.job, &layer->capacity.engine);
-    tc_share(pass->count, pass->count * self.cost.cycles, forward_samples, &self,
+    tc_share(pass->count, pass->count * self.cost.sample_cycles, forward_samples, &self,
              &layer->capacity.engine);
 }
 
@@ -220,7 +237,7 @@ static void backward(const tc_layer *layer, const tc_flow *flow, const tc_pass *
         if (self.method->prepare)
             self.method->prepare(&self.job, engine);
     }
-    tc_share(self.parts, 2 * pass->count * self.cost.cycles, backward_parts, &self, engine);
+    tc_share(self.parts, pass->count * self.cost.sample_cycles, backward_parts, &self, engine);
     if (pass->update) {
         tc_share(howmany(weights->floats, SUMMED_FLOATS), weights->floats, update_weights, &self,
                  engine);

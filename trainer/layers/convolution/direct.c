@@ -25,13 +25,15 @@ static taps taps_at(size_t place, size_t size, const tc_convolution *job)
                   place + first - job->padding};
 }
 
-static tc_convolution_cost cost(const tc_convolution *job, bool learns)
+static tc_convolution_cost cost(const tc_convolution *job, bool backward)
 {
-    (void)learns;
     size_t rows = job->window * job->output.height - 2 * job->padding;
     size_t columns = job->window * job->output.width - 2 * job->padding;
     size_t vectors = howmany(job->output.channels, job->weights->lanes);
-    return (tc_convolution_cost){.cycles = rows * columns * job->input.channels * vectors * 9 / 16};
+    size_t pixels = job->output.height * job->output.width;
+    size_t cycles =
+        rows * columns * job->input.channels * vectors * 9 / 16 + pixels * (10 + 5 * vectors);
+    return (tc_convolution_cost){.sample_cycles = backward ? 2 * cycles + 20 * pixels : cycles};
 }
 
 /* Under a window of 1, each pixel may as well be a sample. */

@@ -1,10 +1,10 @@
 #include "trainer/layers/convolution/grey.h"
 
-static tc_convolution_cost cost(const tc_convolution *job, bool learns)
+static tc_convolution_cost cost(const tc_convolution *job, bool backward)
 {
-    (void)learns;
-    return (tc_convolution_cost){4 * job->output.height * job->output.width, 0,
-                                 tc_grey_room_floats(job)};
+    size_t planes = backward ? roundup(job->output.channels, 4) : 1;
+    return (tc_convolution_cost){6 * job->output.height * job->output.width,
+                                 .room_floats = planes * tc_grey_plane_floats(job)};
 }
 
 static void forward(const tc_convolution *job)
@@ -14,9 +14,8 @@ static void forward(const tc_convolution *job)
 
 static void backward(const tc_convolution *job)
 {
-    tc_convolution of_input = *job;
-    of_input.weight_gradient = NULL;
-    tc_direct_convolution.backward(&of_input);
+    if (job->flow.input_gradient)
+        TC_SELECT_KERNEL(tc_grey_input_gradients, job->isa)(job);
     if (job->weight_gradient)
         TC_SELECT_KERNEL(tc_grey_parameter_gradients, job->isa)(job);
 }

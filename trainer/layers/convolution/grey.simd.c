@@ -2,6 +2,7 @@
  * vector they are found together, from a patch that is a column wider. */
 #include "trainer/layers/convolution/grey.h"
 
+#include "core/runtime/simd_transpose.h"
 #include "trainer/layers/lanes.h"
 
 #define EACH_TAP(dy, dx, pixels)                                                                   \
@@ -90,9 +91,59 @@ TC_INLINE void add_gradients(const tc_convolution *job, size_t sample, size_t pi
     }
 }
 
+static void split_into_planes(const tc_convolution *job, size_t sample)
+{
+    size_t outputs = job->output.channels, width = job->output.width;
+    size_t pitch = tc_grey_pitch(job), plane = tc_grey_plane_floats(job);
+    const float *image = job->flow.output_gradient + sample * tc_extent_floats(job->output);
+    float *corner = job->room + (2 - job->padding) * (pitch + 1);
+    for (size_t x = 0; x < width; x += LANES) {
+        const float *pixels[LANES];
+        for (size_t lane = 0; lane < LANES; lane++)
+            pixels[lane] = image + MIN(x + lane, width - 1) * outputs;
+        for (size_t y = 0; y < job->output.height; y++)
+            for (size_t c = 0; c < outputs; c += 4) {
+                tc_vf channels[4];
+                tc_vf_load_columns(channels, pixels, y * width * outputs + c);
+#pragma GCC unroll 4
+                for (size_t k = 0; k < 4; k++)
+                    tc_store_within(corner + (c + k) * plane + y * pitch + x, channels[k],
+                                    width - x);
+            }
+    }
+}
+
+/* Here the lanes are pixels, and the taps are mirrored. */
+static tc_vf gather_gradients(const float *patch, const tc_convolution *job)
+{
+    size_t pitch = tc_grey_pitch(job), plane = tc_grey_plane_floats(job);
+    const float *last_tap = job->weights->values + 8 * LANES;
+    tc_vf sums[3] = {0};
+    for (size_t c = 0; c < job->output.channels; c++, patch += plane, last_tap++)
+        EACH_TAP (dy, dx, 1)
+            sums[dx] = tc_vf_mul_add(tc_vf_all(*(last_tap - (dy * 3 + dx) * LANES)),
+                                     tc_vf_load(patch + dy * pitch + dx), sums[dx]);
+    return sums[0] + sums[1] + sums[2];
+}
+
+void TC_KERNEL(tc_grey_input_gradients)(const tc_convolution *job)
+{
+    size_t width = job->input.width;
+    float *to = job->flow.input_gradient;
+    memset(job->room, 0, job->output.channels * tc_grey_plane_floats(job) * sizeof(float));
+    for (size_t sample = 0; sample < job->count; sample++) {
+        split_into_planes(job, sample);
+        for (size_t y = 0; y < job->input.height; y++, to += width)
+            for (size_t x = 0; x < width; x += LANES)
+                tc_store_within(to + x,
+                                gather_gradients(job->room + y * tc_grey_pitch(job) + x, job),
+                                width - x);
+    }
+}
+
 void TC_KERNEL(tc_grey_outputs)(const tc_convolution *job)
 {
-    memset(job->room, 0, tc_grey_room_floats(job) * sizeof(float));
+    memset(job->room, 0, tc_grey_plane_floats(job) * sizeof(float));
     if (2 * job->output.channels <= LANES)
         find_outputs(job, 2);
     else
@@ -101,7 +152,7 @@ void TC_KERNEL(tc_grey_outputs)(const tc_convolution *job)
 
 void TC_KERNEL(tc_grey_parameter_gradients)(const tc_convolution *job)
 {
-    memset(job->room, 0, tc_grey_room_floats(job) * sizeof(float));
+    memset(job->room, 0, tc_grey_plane_floats(job) * sizeof(float));
     for (size_t sample = 0; sample < job->count; sample++) {
         pad(job, sample);
         if (2 * job->output.channels <= LANES)

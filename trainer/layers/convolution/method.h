@@ -25,15 +25,15 @@ typedef struct {
 } tc_convolution;
 
 typedef struct {
-    size_t cycles;                     /* roughly, for one sample and one of the three products */
-    size_t shared_floats, room_floats; /* whole cache lines */
+    size_t sample_cycles, fixed_cycles; /* roughly; the second is what this method alone adds */
+    size_t shared_floats, room_floats;  /* whole cache lines */
 } tc_convolution_cost;
 
 typedef void tc_convolution_step(const tc_convolution *job);
 
 typedef struct {
-    /* For passes of up to job->count samples, backward ones too if `learns`. */
-    tc_convolution_cost (*cost)(const tc_convolution *job, bool learns);
+    /* Of a pass of job->count samples. Fewer never take more floats. */
+    tc_convolution_cost (*cost)(const tc_convolution *job, bool backward);
     /* Unless NULL, fills `shared` before an output or an input gradient is found. */
     void (*prepare)(const tc_convolution *job, const tc_engine *engine);
     tc_convolution_step *forward, *backward;
@@ -42,8 +42,10 @@ typedef struct {
 extern const tc_convolution_method tc_naive_convolution, tc_direct_convolution, tc_grey_convolution,
     tc_winograd_convolution;
 
-/* It depends on neither the batch nor the threads, and so a sample's output does not. */
-const tc_convolution_method *tc_convolution_method_of(const tc_layer *layer);
+/* The choice never depends on the threads. Going forward it does not depend on `count` either, so
+ * a sample's output is the same in any batch. */
+const tc_convolution_method *tc_convolution_method_of(const tc_layer *layer, size_t count,
+                                                      bool backward);
 
 /* An odd number of cache lines, so that rows so far apart do not compete for the cache's sets. */
 static inline size_t tc_odd_lines(size_t floats)

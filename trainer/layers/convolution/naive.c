@@ -15,11 +15,10 @@ static size_t patch_floats(const tc_convolution *job)
     return pixels_of(job) * tc_parameter_depth(job->weights);
 }
 
-static tc_convolution_cost cost(const tc_convolution *job, bool learns)
+static tc_convolution_cost cost(const tc_convolution *job, bool backward)
 {
-    (void)learns;
-    return (tc_convolution_cost){4 * patch_floats(job) * job->output.channels, 0,
-                                 roundup(patch_floats(job), TC_LINE_FLOATS)};
+    return (tc_convolution_cost){(backward ? 8 : 4) * patch_floats(job) * job->output.channels,
+                                 .room_floats = roundup(patch_floats(job), TC_LINE_FLOATS)};
 }
 
 /* Where in an image the nth pixel of its patches comes from. False on the padding. */

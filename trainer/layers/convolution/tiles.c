@@ -3,6 +3,7 @@
 #include <string.h>
 
 enum { SIDE = TC_TILE_SIDE, SPAN = TC_TILE_SPAN, KINDS = TC_POINT_KINDS };
+enum { SMALL_FLOATS = 8192 }; /* of an image that is fetched whole, during the one before */
 
 static const tc_tile_transforms *transforms_of(size_t channels, const tc_convolution *job)
 {
@@ -100,6 +101,8 @@ void tc_transform_block(tc_tile_block *block, tc_transform_name name, const tc_p
                     .bias = name == TC_TO_OUTPUTS ? job->bias->values : job->bias_gradient};
     cursor y = {tc_tiling_of(job->output.height), extent.height, .padding = inputs * job->padding};
     cursor x = {tc_tiling_of(job->output.width), extent.width, .padding = y.padding};
+    bool small = tc_extent_floats(extent) <= SMALL_FLOATS;
+    tile.ahead = (ptrdiff_t)(small ? extent.height : SIDE) * tile.row_step;
     size_t sample = block->first / tc_tiles_of_sample(job);
     move_to(&y, block->first / x.tiling.tiles % y.tiling.tiles);
     move_to(&x, block->first % x.tiling.tiles);

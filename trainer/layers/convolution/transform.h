@@ -27,6 +27,7 @@ typedef struct {
     float *pixels;
     ptrdiff_t corner, row_step, pixel_step;
     size_t channels;
+    ptrdiff_t ahead;     /* from its pixels to those of a later tile, which are fetched meanwhile */
     tc_tile_mask inside; /* the pixels in the image; weights have all of theirs */
     tc_tile_mask needed; /* by kind of point */
     float *points;

@@ -94,6 +94,18 @@ TC_INLINE size_t place_of(const tc_tile *tile, int i, int j)
     return (size_t)i * tile->point_step + tile->places[tc_point_kind(i)][tc_point_kind(j)];
 }
 
+/* Tiles of inputs overlap, so only a part is new. */
+TC_INLINE void fetch_row(const tc_tile *tile, size_t c, int i, tensor kind)
+{
+    if (kind == WEIGHTS || i >= TC_TILE_SIDE)
+        return;
+    uintptr_t at =
+        (uintptr_t)tile->pixels +
+        (size_t)(tile->corner + tile->ahead + i * tile->row_step + (ptrdiff_t)c) * sizeof(float);
+    EACH (j, TC_TILE_SIDE)
+        __builtin_prefetch((void *)(at + (size_t)(j * tile->pixel_step) * sizeof(float)), 0, 2);
+}
+
 TC_INLINE void to_points(const tc_tile *tile, size_t c, tensor kind)
 {
     const float *pixels = tile->pixels;
@@ -101,6 +113,7 @@ TC_INLINE void to_points(const tc_tile *tile, size_t c, tensor kind)
     int side = side_of(kind);
     tc_vf half[SPAN][SPAN], line[SPAN], values[SPAN], total = tc_vf_all(0);
     EACH (i, side) {
+        fetch_row(tile, c, i, kind);
         unsigned inside = tile->inside.rows >> i & 1 ? tile->inside.columns : 0;
         EACH (j, side)
             line[j] = __builtin_expect(kind == WEIGHTS || inside >> j & 1, 1)
@@ -135,6 +148,8 @@ TC_INLINE void to_pixels(const tc_tile *given, size_t c, tensor kind)
     tc_vf half[SPAN][SPAN], line[SPAN], values[SPAN];
     const float *column = tile.points + c;
     EACH (j, SPAN) {
+        if (kind == OUTPUTS)
+            fetch_row(&tile, c, j, kind);
         if (is_needed(tile.needed.columns, j)) {
             EACH (i, SPAN)
                 values[i] = is_needed(tile.needed.rows, i)

@@ -24,27 +24,26 @@ static bool is_paired(const tc_convolution *job)
     return tc_fills_half_a_vector(job->input.channels, job) && job->output.channels % 2 == 0;
 }
 
-/* A block stays in the second-level cache if it can. Large weights stream past it, and their
- * gradients stream both ways, so it must be long enough to hide that. */
-static size_t most_tiles(const tc_convolution *job, bool learns)
+/* A block stays in the second-level cache if it can. Large weights stream past it, so then it must
+ * be long enough to hide that. */
+static size_t most_tiles(const tc_convolution *job)
 {
     bool few_channels = job->input.channels + job->output.channels <= 48;
     size_t most = few_channels || is_large(job) ? 96 : 48;
-    (void)learns;
     return MIN(most, job->count * tc_tiles_of_sample(job));
 }
 
 /* Blocks are nearly equal. The count is 0 after the last. */
-static tc_tile_block block_from(size_t first, const tc_convolution *job, bool learns)
+static tc_tile_block block_from(size_t first, const tc_convolution *job)
 {
-    size_t left = job->count * tc_tiles_of_sample(job) - first, most = most_tiles(job, learns);
+    size_t left = job->count * tc_tiles_of_sample(job) - first, most = most_tiles(job);
     size_t even = left ? roundup(howmany(left, howmany(left, most)), WHOLE_ROWS) : 0;
     return (tc_tile_block){first, .count = MIN(MIN(even, most), left)};
 }
 
-static size_t point_step(size_t channels, const tc_convolution *job, bool learns)
+static size_t point_step(size_t channels, const tc_convolution *job)
 {
-    size_t rows = roundup(most_tiles(job, learns), TC_PAIRED_ROWS);
+    size_t rows = roundup(most_tiles(job), TC_PAIRED_ROWS);
     return tc_odd_lines(rows * tc_point_pitch(channels, job));
 }
 
@@ -68,19 +67,19 @@ static size_t points_along(size_t size)
            tiling.needing[TC_LAST_POINT];
 }
 
-static tc_convolution_cost cost(const tc_convolution *job, bool learns)
+static tc_convolution_cost cost(const tc_convolution *job, bool backward)
 {
     size_t inputs = job->input.channels, outputs = job->output.channels;
     size_t in = howmany(inputs, job->weights->lanes), out = howmany(outputs, job->weights->lanes);
     size_t points = points_along(job->output.height) * points_along(job->output.width);
-    size_t cycles = points * inputs * out * 10 / 16 + tc_tiles_of_sample(job) * 130 * (in + out) +
-                    inputs * out * 4;
-    if (!learns)
-        return (tc_convolution_cost){cycles, POINTS * weight_step(inputs, outputs),
-                                     (POINTS + 1) * point_step(MAX(inputs, outputs), job, false)};
-    return (tc_convolution_cost){cycles, POINTS * weight_step(outputs, inputs),
-                                 POINTS * (point_step(inputs, job, true) +
-                                           point_step(outputs, job, true) +
+    size_t product = points * inputs * out * 10 / 16, transforms = 260 * tc_tiles_of_sample(job);
+    if (!backward)
+        return (tc_convolution_cost){product + transforms * (in + out), 200 * inputs * out,
+                                     POINTS * weight_step(inputs, outputs),
+                                     (POINTS + 1) * point_step(MAX(inputs, outputs), job)};
+    return (tc_convolution_cost){2 * product + transforms * (2 * in + out), 1200 * inputs * out,
+                                 POINTS * weight_step(outputs, inputs),
+                                 POINTS * (point_step(inputs, job) + point_step(outputs, job) +
                                            weight_step(inputs, outputs))};
 }
 
@@ -229,13 +228,13 @@ static tc_fetched after(int point, const tc_point_matrices *all, size_t rows)
 static void forward(const tc_convolution *job)
 {
     size_t inputs = job->input.channels, outputs = job->output.channels;
-    size_t step = point_step(MAX(inputs, outputs), job, false);
+    size_t step = point_step(MAX(inputs, outputs), job);
     tc_point_matrices in = {job->room + step, tc_point_pitch(inputs, job), step};
     tc_point_matrices out = {job->room, tc_point_pitch(outputs, job), step};
     tc_strided_product p = {
         .runs = 1, .depth = inputs, .a_row = in.pitch, .a_step = 1, .to_row = out.pitch};
-    for (tc_tile_block block = block_from(0, job, false); block.count > 0;
-         block = block_from(block.first + block.count, job, false)) {
+    for (tc_tile_block block = block_from(0, job); block.count > 0;
+         block = block_from(block.first + block.count, job)) {
         tc_transform_block(&block, TC_FROM_INPUTS, &in, job);
         for (int point = 0; point < POINTS; point++) {
             p.rows = rows_at(point, &block);
@@ -282,9 +281,9 @@ static void multiply_backward(backward_state *self, int point, size_t rows,
 static backward_state start_backward(const tc_convolution *job)
 {
     size_t inputs = job->input.channels, outputs = job->output.channels;
-    tc_point_matrices in = {job->room, tc_point_pitch(inputs, job), point_step(inputs, job, true)};
+    tc_point_matrices in = {job->room, tc_point_pitch(inputs, job), point_step(inputs, job)};
     tc_point_matrices out = {matrix_at(POINTS, &in), tc_point_pitch(outputs, job),
-                             point_step(outputs, job, true)};
+                             point_step(outputs, job)};
     tc_point_matrices sums = {matrix_at(POINTS, &out), .point_step = weight_step(inputs, outputs)};
     if (outputs % job->weights->lanes != 0) /* products leave a panel's padding alone */
         memset(sums.values, 0, POINTS * sums.point_step * sizeof(float));
@@ -298,8 +297,8 @@ static backward_state start_backward(const tc_convolution *job)
 static void backward(const tc_convolution *job)
 {
     backward_state self = start_backward(job);
-    for (tc_tile_block block = block_from(0, job, true); block.count > 0;
-         block = block_from(block.first + block.count, job, true)) {
+    for (tc_tile_block block = block_from(0, job); block.count > 0;
+         block = block_from(block.first + block.count, job)) {
         tc_transform_block(&block, TC_FROM_OUTPUT_GRADIENTS, &self.out, job);
         if (job->weight_gradient)
             tc_transform_block(&block, TC_FROM_INPUTS, &self.in, job);
