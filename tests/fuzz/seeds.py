@@ -8,6 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
+from tests.commands.image_files import cifar, cifar_pickle, idx, svhn
+
+image, small = np.ones((1, 3, 32, 32)), np.arange(24).reshape(2, 2, 2, 3)
+header = b'{"__metadata__":{"note":"a"},"w":{"dtype":"F32","shape":[3],"data_offsets":[0,12]}}'
 square = 1 - np.eye(3)
 npy, npz = io.BytesIO(), io.BytesIO()
 np.save(npy, np.asfortranarray(np.ones((2, 1, 3), ">f2")))
@@ -26,6 +30,12 @@ files = [
     npz.getvalue(),
     struct.pack("<3f", 1, 2, 3),
     struct.pack("<3q", 8067171840, 7, 3) + square.astype("<f8").tobytes(),
+    idx(small),
+    cifar(image, [1]),
+    cifar_pickle(image, [1]),
+    svhn(small, [0, 1], dtype="f4"),
+    svhn(small, [0, 1], compressed=True),
+    struct.pack("<Q", len(header)) + header + bytes(12),
 ]
 for number, content in enumerate(files):
     for reader in range(10):
