@@ -43,8 +43,9 @@ tc_status tc_grid_labels(tc_labels *labels, const tc_grid *grid, tc_context *con
 /* Those of the selected columns, or none without a header. The caller clears them in any case. */
 tc_status tc_grid_names(tc_names *names, const tc_grid *grid, tc_context *context);
 
-/* For points, after the values: refuses a first column that may be the numbers of the rows. */
-tc_status tc_grid_check_row_numbers(const tc_grid *grid, tc_context *context);
+/* For points, after the values: refuses a first column that may number the rows, and a last row
+ * that adds them up. */
+tc_status tc_grid_check_points(const tc_grid *grid, tc_context *context);
 
 /* Puts the line and column of one of the values before the message. */
 void tc_grid_locate(const tc_grid *grid, size_t row, size_t place, tc_context *context);

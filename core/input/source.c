@@ -105,7 +105,8 @@ tc_status tc_decode_text(tc_text *content, tc_context *context)
     TC_TRY(tc_text_status(content, context));
     if (length < content->length)
         return tc_fail(context, TC_BAD_INPUT,
-                       "is neither text nor a NumPy array: byte %zu is zero; a binary distance "
+                       "is neither text nor a whole array of a known format: byte %zu is zero; a "
+                       "binary distance "
                        "matrix needs --input binary or dipha",
                        length + 1);
     for (char *at = content->bytes; (at = strchr(at, '\r')); at++)

@@ -68,7 +68,7 @@ static tc_status take_points(tc_space *space, tc_grid *grid, const tc_space_form
         return tc_fail(context, TC_BAD_INPUT,
                        "is square with a zero diagonal, like a distance matrix; "
                        "add --input distance or --input points");
-    TC_TRY(tc_grid_check_row_numbers(grid, context));
+    TC_TRY(tc_grid_check_points(grid, context));
     *space = (tc_space){.kind = TC_SPACE_POINTS,
                         .count = points->rows,
                         .points = *points,

@@ -82,8 +82,9 @@ def test_what_only_resembles_another_format(file):
     ("content", "cause"),
     [
         (BATCH[:-1], "cut off within image 9"),
-        (cifar_pickle(IMAGES, LABELS)[:-40], "not a whole CIFAR-10 batch"),
-        (cifar_pickle(IMAGES, LABELS[1:]), "not a whole CIFAR-10 batch"),
+        (cifar_pickle(IMAGES, LABELS)[:-40], "not one whole CIFAR-10 batch"),
+        (cifar_pickle(IMAGES, LABELS[1:]), "not one whole CIFAR-10 batch"),
+        (cifar_pickle(IMAGES, LABELS) * 2, "not one whole CIFAR-10 batch"),
         (pickle.dumps([1.5]), "numpy.save"),
         (DIGITS[:-9], "cut off"),
         (svhn(IMAGES, LABELS, compressed=True)[:-9], "cut off"),

@@ -39,7 +39,7 @@ static tc_status open_source(reader *self, const char *path, tc_context *context
         TC_TRY(tc_check_table_size(grid->npy.rows, self->size, context));
     } else {
         TC_TRY(tc_grid_parse(grid, context));
-        TC_TRY(tc_grid_check_row_numbers(grid, context));
+        TC_TRY(tc_grid_check_points(grid, context));
         self->source = (tc_npy){(const char *)grid->values.values,
                                 {'f', sizeof(double), __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__},
                                 .axes = 2,

@@ -138,10 +138,10 @@ tc_status tc_cifar_open_pickle(tc_npy *images, tc_image_labels *labels, tc_text 
             fortran_order = (unsigned char)next.code == NEW_TRUE;
         }
     }
-    if (next.code != '.' || count == 0 || !of_bytes || fortran_order ||
+    if (next.code != '.' || at != end || count == 0 || !of_bytes || fortran_order ||
         data.length != count * IMAGE_BYTES)
         return tc_fail(context, TC_BAD_INPUT,
-                       "is a Python pickle, but not a whole CIFAR-10 batch; save arrays with "
+                       "is a Python pickle, but not one whole CIFAR-10 batch; save arrays with "
                        "numpy.save");
     *images = images_at(data.argument, count, IMAGE_BYTES);
     *labels = labels_at(classes, count, 1);
