@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from barcodes import bars, text
 from image_files import cifar, cifar_pickle, idx, mat, svhn
-from program import public_data, refusal, rows
+from program import public_data, refusal, rows, run
 
 IMAGES = np.random.default_rng(0).integers(0, 256, (9, 3, 32, 32))
 LABELS = [9, 0, 9, 4, 0, 9, 4, 9, 0]
@@ -107,3 +107,17 @@ def test_a_public_batch():
     path = public_data("cifar10/test_batch.bin")
     pixels = np.fromfile(path, "u1").reshape(-1, 3073)[:, [1, 3072]]
     assert bars("--dim 0 --columns 1,3072", path) == bars("- --dim 0", input=text(pixels))
+
+
+def test_svhn_trains_from_its_folder_and_is_scaled_by_channel(tmp_path):
+    (tmp_path / "train_32x32.mat").write_bytes(svhn(IMAGES, LABELS, compressed=True))
+    train = "train svhn-250 --network dense --hidden 4 --method vanilla --batch 3 --steps 1"
+    options = ["--training-rows", 9, "--validation-share", 0, "--threads", 1, "--data", tmp_path]
+    assert "ufldl.stanford.edu" in refusal(train, *options, "--out", tmp_path / "run")
+    (tmp_path / "test_32x32.mat").write_bytes(DIGITS)
+    run(train, *options, "--out", tmp_path / "run")
+    scaled = tmp_path / "scaled.npy"
+    run("embed --table scaled --output", scaled, tmp_path / "run", tmp_path / "test_32x32.mat")
+    pixels = IMAGES.transpose(0, 2, 3, 1).reshape(-1, 3)
+    expected = (pixels - pixels.mean(0)) / pixels.std(0)
+    assert np.load(scaled).reshape(-1, 3) == pytest.approx(expected, abs=1e-6)

@@ -9,6 +9,7 @@ struct tc_batcher {
     tc_part training;
     const tc_scaling *scaling;
     tc_isa isa;
+    size_t batches_per_epoch;
 
     /* These hold indices into the part. */
     uint32_t *order; /* shuffled for the epoch, if epochs_begun is not 0 */
@@ -112,7 +113,8 @@ tc_status tc_batcher_create(tc_batcher **batcher, const tc_part *training,
     tc_batcher *self = tc_allocate(1, sizeof *self, context);
     if (!self)
         return TC_NO_MEMORY;
-    *self = (tc_batcher){*options, *training, scaling, .isa = context->isa};
+    *self = (tc_batcher){*options, *training, scaling, context->isa,
+                         .batches_per_epoch = tc_batches_per_epoch(training->count, options)};
     tc_status status = allocate(self, context);
     if (status != TC_OK) {
         tc_batcher_free(self);
@@ -139,7 +141,7 @@ static void draw_members(tc_batcher *self, uint64_t step, tc_random *random)
 {
     size_t count = self->training.count, run = run_length(&self->options);
     size_t anchors = self->options.size / run;
-    size_t batches = tc_batches_per_epoch(count, &self->options);
+    size_t batches = self->batches_per_epoch;
     uint64_t epoch = step / batches;
     if (self->epochs_begun != epoch + 1) {
         for (uint32_t i = 0; i < count; i++)

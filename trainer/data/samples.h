@@ -45,14 +45,14 @@ static inline size_t tc_sample_bytes(const tc_samples *samples)
 
 /* {0} reads a file as it is. */
 typedef struct {
-    tc_table_options table;  /* `names` is not used */
-    const char *labels;      /* a file of labels, in place of any that the samples' file has */
-    tc_header labels_header; /* of that file, to which the table's label column then applies */
+    tc_table_options table; /* `names` is not used */
+    const char *labels;     /* a file of labels, in place of any that the samples' file has */
     /* The option --shape: one sample's sizes in the file's order, as 28x28, 32x32x3 or 3x32x32,
      * with a c after the channels where that is not plain (8x8x8c); or NULL. */
     const char *shape;
     /* Each sample becomes one pixel, in PyTorch's order: channel, row, column. For autoencoders. */
     bool flatten;
+    tc_header labels_header; /* of the file of labels, to which the label column then applies */
     /* What a trained model takes. If the extent is not {0}, other samples are refused. If both the
      * file and `columns` have names, columns are matched by them. */
     tc_extent extent;

@@ -12,7 +12,7 @@ const char *const tc_scaling_names[] = {"standard", "bytes", "none", NULL};
 void tc_scaling_clear(tc_scaling *scaling)
 {
     free(scaling->offsets);
-    *scaling = (tc_scaling){0};
+    memset(scaling, 0, sizeof *scaling);
 }
 
 static tc_status make_uniform(tc_scaling *scaling, size_t channels, double offset, double factor,
@@ -23,7 +23,9 @@ static tc_status make_uniform(tc_scaling *scaling, size_t channels, double offse
     double *room = tc_allocate(length, 2 * sizeof *room, context);
     if (!room)
         return TC_NO_MEMORY;
-    *scaling = (tc_scaling){channels, room, room + length};
+    scaling->channels = channels;
+    scaling->offsets = room;
+    scaling->factors = room + length;
     for (size_t k = 0; k < length; k++) {
         scaling->offsets[k] = offset;
         scaling->factors[k] = factor;

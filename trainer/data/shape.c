@@ -94,7 +94,7 @@ static tc_status which_are_channels(const char *subject, const size_t *sizes, tc
 static tc_status apply_stated(tc_arrangement *found, bool own, tc_file_shape shape,
                               const tc_samples_format *format, tc_context *context)
 {
-    size_t sizes[MOST_AXES], axes, count = product(shape.sizes, shape.axes);
+    size_t sizes[MOST_AXES] = {0}, axes, count = product(shape.sizes, shape.axes);
     int channel_axis = UNMARKED;
     if (!parse_shape(sizes, &axes, &channel_axis, format->shape))
         return tc_fail(context, TC_BAD_INPUT,
@@ -119,17 +119,6 @@ static tc_status check_extent(tc_arrangement *found, const tc_samples_format *fo
 {
     tc_extent has = found->extent, wanted = format->extent;
     size_t count = tc_extent_floats(has), needed = tc_extent_floats(wanted);
-    if (format->flatten && count == needed && format->colours > 0 && !format->shape &&
-        format->colours != tc_arranged_colours(found))
-        return format->colours > 1
-                   ? tc_fail(context, TC_BAD_INPUT,
-                             "the training data are images of %zu colours; give the order of these "
-                             "values with --shape, as in 32x32x3 or 3x32x32",
-                             format->colours)
-                   : tc_fail(context, TC_BAD_INPUT,
-                             "has colour images, unlike the training data; to take the values in "
-                             "the file's order, add --shape %zu",
-                             count);
     if (needed == 0 || same_extent(has, wanted) || (format->flatten && count == needed))
         return TC_OK;
     if (count == needed && !found->images && wanted.channels == 1) {
@@ -146,6 +135,24 @@ static tc_status check_extent(tc_arrangement *found, const tc_samples_format *fo
                    count == needed ? "; give the order of the values with --shape" : "");
 }
 
+/* Flattening reorders images with several channels, and leaves a table as it is. */
+static tc_status check_colours(const tc_arrangement *found, const tc_samples_format *format,
+                               tc_context *context)
+{
+    if (!format->flatten || !format->colours || format->colours == tc_arranged_colours(found) ||
+        format->shape)
+        return TC_OK;
+    if (format->colours > 1)
+        return tc_fail(context, TC_BAD_INPUT,
+                       "the training data are images of %zu colours; give the order of these "
+                       "values with --shape, as in 32x32x3 or 3x32x32",
+                       format->colours);
+    return tc_fail(context, TC_BAD_INPUT,
+                   "has images of %zu colours, unlike the training data; --shape %zu reads them "
+                   "in the file's order",
+                   tc_arranged_colours(found), tc_extent_floats(found->extent));
+}
+
 tc_status tc_arrange_sample(tc_arrangement *arrangement, tc_file_shape shape,
                             const tc_samples_format *format, tc_context *context)
 {
@@ -160,7 +167,8 @@ tc_status tc_arrange_sample(tc_arrangement *arrangement, tc_file_shape shape,
                        "has samples of %zu axes, which are no images; read each as a row with "
                        "--shape %zu",
                        shape.axes, product(shape.sizes, shape.axes));
-    return check_extent(arrangement, format, context);
+    TC_TRY(check_extent(arrangement, format, context));
+    return check_colours(arrangement, format, context);
 }
 
 size_t tc_arranged_place(const tc_arrangement *arrangement, size_t place, bool flatten)

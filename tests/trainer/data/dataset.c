@@ -127,7 +127,7 @@ TEST(cifar_joins_the_batches_that_are_there_and_says_so)
     CHECK(memcmp(data.training.labels.classes, (uint32_t[]){3, 4, 0, 1, 2}, 20) == 0);
     CHECK(data.test.labels.classes[0] == 9);
     for (size_t row = 0; row < 5; row++)
-        CHECK(((uint8_t *)data.training.values)[row * 3072] == "\0\1\0\1\2"[row]);
+        CHECK(((uint8_t *)data.training.values)[row * 3072] == (row < 2 ? row : row - 2));
     tc_text_clear(&notes);
     tc_dataset_clear(&data);
     remove_scratch(&folder);
