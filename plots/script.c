@@ -161,7 +161,7 @@ static void add_terminal(tc_text *script, const tc_figure *figure, tc_plot_forma
                          double width, double height)
 {
     bool round_ends = has_dots(figure);
-    for (size_t i = 0; i < figure->panel_rows * figure->panel_columns; i++)
+    for (size_t i = 0; figure->panels && i < figure->panel_rows * figure->panel_columns; i++)
         round_ends |= has_dots(&figure->panels[i]);
     tc_text_printf(script,
                    "# Draw with: gnuplot FILE.gp > FILE.svg\n"

@@ -112,7 +112,7 @@ static tc_status go_through(stage when, tc_contest *contests, size_t count, cons
     size_t room = 1, listed = 0;
     for (size_t k = 0; k < count; k++)
         room += contests[k].trial_count + contests[k].final_count;
-    tc_job **jobs = (tc_job **)tc_allocate(room, sizeof *jobs, context);
+    tc_job **jobs = tc_allocate(room, sizeof(tc_job *), context);
     if (!jobs)
         return TC_NO_MEMORY;
     for (tc_contest *contest = contests; contest < contests + count; contest++) {
@@ -126,7 +126,7 @@ static tc_status go_through(stage when, tc_contest *contests, size_t count, cons
     tc_status status = folder ? tc_look_up_jobs(jobs, listed, folder, context) : TC_OK;
     if (status == TC_OK && timetable)
         status = tc_run_jobs(jobs, listed, folder, timetable, context);
-    free((void *)jobs);
+    free(jobs);
     return status;
 }
 

@@ -237,7 +237,7 @@ tc_status tc_run_jobs(tc_job *const *jobs, size_t count, const char *folder,
 {
     const tc_ranks *ranks = context->ranks;
     queue own = {.folder = folder, .lock = PTHREAD_MUTEX_INITIALIZER};
-    own.ring = (tc_job **)tc_allocate(count + 1, sizeof *own.ring, context);
+    own.ring = tc_allocate(count + 1, sizeof(tc_job *), context);
     if (!own.ring)
         return TC_NO_MEMORY;
     for (size_t i = 0, pending = 0; i < count; i++)
@@ -246,7 +246,7 @@ tc_status tc_run_jobs(tc_job *const *jobs, size_t count, const char *folder,
             own.ring[own.waiting++] = jobs[i];
     own.capacity = own.waiting;
     tc_status status = own.waiting > 0 ? run_queue(&own, timetable, context) : TC_OK;
-    free((void *)own.ring);
+    free(own.ring);
     pthread_mutex_destroy(&own.lock);
     return agree(jobs, count, status, context);
 }
