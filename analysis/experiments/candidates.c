@@ -45,6 +45,23 @@ static tc_status make_room(tc_contest *contest, size_t count, tc_context *contex
     return contest->candidates ? TC_OK : TC_NO_MEMORY;
 }
 
+/* Gives those to train on, and refuses a choice that would have nothing to go by. */
+static tc_status count_rows(size_t *rows, const tc_contest *contest, const tc_recipe *base,
+                            size_t candidates, tc_context *context)
+{
+    tc_split split = {0};
+    TC_TRY(tc_split_for_recipe(&split, contest->dataset, base, context));
+    *rows = split.training.count;
+    size_t validation_rows = split.validation.count;
+    tc_split_clear(&split);
+    if (candidates > 1 && validation_rows < 3)
+        return tc_fail(context, TC_BAD_INPUT,
+                       "a choice among %zu settings needs at least 3 validation rows, and the data "
+                       "leave %zu",
+                       candidates, validation_rows);
+    return TC_OK;
+}
+
 /* To four figures, so that it can be typed, and is the same with any mathematical library. */
 static double log_uniform(tc_random *random, double least, double greatest)
 {
@@ -73,16 +90,10 @@ static tc_recipe draw(const tc_recipe *base, const tc_search *search, size_t num
 tc_status tc_draw_candidates(tc_contest *contest, const tc_recipe *base, const tc_search *search,
                              tc_context *context)
 {
-    tc_split split = {0};
-    TC_TRY(tc_split_for_recipe(&split, contest->dataset, base, context));
-    size_t rows = split.training.count, validation_rows = split.validation.count;
-    tc_split_clear(&split);
     size_t draws = base->method == TC_METHOD_PCA ? 0 : search->draws;
     size_t first = search->with_base || draws == 0;
-    if (draws > 0 && validation_rows < 3)
-        return tc_fail(context, TC_BAD_INPUT,
-                       "a search chooses on validation rows, and needs at least 3, not %zu",
-                       validation_rows);
+    size_t rows;
+    TC_TRY(count_rows(&rows, contest, base, first + draws, context));
     TC_TRY(make_room(contest, first + draws, context));
     contest->candidates[0] = *base;
     for (size_t i = 0; i < draws; i++)
@@ -115,6 +126,8 @@ tc_status tc_grid_candidates(tc_contest *contest, const tc_recipe *base,
     size_t count = 1;
     for (tc_knob knob = 0; knob < TC_KNOBS; knob++)
         count *= grid[knob].count > 0 ? grid[knob].count : 1;
+    size_t rows;
+    TC_TRY(count_rows(&rows, contest, base, count, context));
     TC_TRY(make_room(contest, count, context));
     for (size_t i = 0; i < count; i++) {
         contest->candidates[i] = *base;

@@ -1,4 +1,5 @@
-/* The settings that the papers try. Each function fills the candidates of a contest. */
+/* The settings that the papers try. Each function fills the candidates of a contest that has its
+ * data. */
 #ifndef TC_ANALYSIS_EXPERIMENTS_CANDIDATES_H
 #define TC_ANALYSIS_EXPERIMENTS_CANDIDATES_H
 
@@ -32,7 +33,6 @@ typedef struct {
     bool fixed[TC_KNOBS]; /* these stay as they are in the recipe */
 } tc_search;
 
-/* The contest's data set must be set. */
 tc_status tc_draw_candidates(tc_contest *contest, const tc_recipe *base, const tc_search *search,
                              tc_context *context);
 

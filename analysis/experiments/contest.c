@@ -214,9 +214,9 @@ void tc_note_plan(const tc_contest *contests, size_t count, tc_context *context)
     if (pending == 0)
         tc_note(context, "0 of %zu runs to do", runs);
     else
-        tc_note(context, "%zu of %zu runs to do: about %s of training%s", pending, runs,
+        tc_note(context, "%zu of %zu runs to do: about %s%s", pending, runs,
                 tc_duration(time, seconds),
-                tc_method_classifies(tc_contest_method(contests)) ? "" : " if none stops early");
+                tc_method_classifies(tc_contest_method(contests)) ? "" : ", if none stops early");
 }
 
 static tc_status make_store(const char *folder, tc_context *context)

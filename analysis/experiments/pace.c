@@ -2,9 +2,10 @@
 
 #include <math.h>
 
+#include "analysis/score/score.h"
 #include "trainer/run/train.h"
 
-enum { FIRST_STEPS = 2, MOST_STEPS = 500, CLASSIFIER_VALIDATIONS = 40 };
+enum { FIRST_STEPS = 2, MOST_STEPS = 500, SAMPLE_ROWS = 1000, CLASSIFIER_VALIDATIONS = 40 };
 
 static const double ENOUGH_SECONDS = 0.2, SLOW_SECONDS = 0.5, EVALUATION_IN_STEPS = 1.0 / 3;
 
@@ -14,14 +15,29 @@ static double steps_of(const tc_recipe *recipe, const tc_pace *pace)
     return recipe->steps ? fmin(steps, (double)recipe->steps) : steps;
 }
 
-static tc_status time_steps(double *seconds, tc_recipe recipe, size_t steps,
-                            const tc_dataset *dataset, tc_context *context)
+/* On few rows, with no validation, and too slowly to diverge. */
+static tc_status rehearse(tc_training *training, tc_recipe recipe, size_t steps,
+                          const tc_pace *pace, const tc_dataset *dataset, tc_context *context)
 {
+    if (!tc_method_classifies(recipe.method) && pace->training_rows > SAMPLE_ROWS &&
+        recipe.batch < SAMPLE_ROWS) {
+        recipe.training_rows = SAMPLE_ROWS;
+        recipe.epochs = steps;
+    } else {
+        recipe.training_rows = pace->training_rows;
+    }
     recipe.steps = steps;
-    recipe.rate = 1e-6; /* so that it cannot diverge */
-    recipe.validation_rows = 1;
+    recipe.rate = 1e-6;
+    recipe.validation_rows = 0;
+    recipe.validation_share = 0;
+    return tc_train(training, &recipe, dataset, &(tc_training_options){0}, context);
+}
+
+static tc_status time_steps(double *seconds, const tc_recipe *recipe, size_t steps,
+                            const tc_pace *pace, const tc_dataset *dataset, tc_context *context)
+{
     tc_training training = {0};
-    tc_status status = tc_train(&training, &recipe, dataset, &(tc_training_options){0}, context);
+    tc_status status = rehearse(&training, *recipe, steps, pace, dataset, context);
     *seconds = training.outcome.seconds / fmax(1, (double)training.outcome.steps);
     tc_training_clear(&training);
     return status == TC_UNDECIDED ? TC_OK : status;
@@ -32,15 +48,50 @@ static tc_status time_steps(double *seconds, tc_recipe recipe, size_t steps,
 static tc_status time_step(double *seconds, const tc_recipe *recipe, const tc_pace *pace,
                            const tc_dataset *dataset, tc_context *context)
 {
-    TC_TRY(time_steps(seconds, *recipe, FIRST_STEPS, dataset, context));
+    TC_TRY(time_steps(seconds, recipe, FIRST_STEPS, pace, dataset, context));
     double most = fmin(MOST_STEPS, steps_of(recipe, pace) / 10);
     for (double before = INFINITY;
          *seconds < before / 2 && *seconds < SLOW_SECONDS && most >= FIRST_STEPS;) {
         before = *seconds;
         double steps = fmax(FIRST_STEPS, fmin(most, ENOUGH_SECONDS / before));
-        TC_TRY(time_steps(seconds, *recipe, (size_t)steps, dataset, context));
+        TC_TRY(time_steps(seconds, recipe, (size_t)steps, pace, dataset, context));
     }
     return TC_OK;
+}
+
+/* The measures of quality take time in the square of the rows. */
+static tc_status time_measures(double *seconds, const tc_training *training, tc_score_depth depth,
+                               size_t rows, tc_context *context)
+{
+    const tc_part *sample = &training->split.training;
+    tc_score score = {0};
+    tc_losses losses;
+    double started = tc_seconds();
+    TC_TRY(tc_trained_losses(&losses, &training->trained, sample, context));
+    double pass = tc_seconds() - started;
+    tc_status status = tc_score_part(&score, &training->trained, sample, depth, context);
+    tc_score_clear(&score);
+    /* Scoring makes a pass for the losses, and half of one for the codes. */
+    double ratio = fmin((double)rows, TC_MOST_SCORED_ROWS) / (double)sample->count;
+    *seconds = fmax(0, tc_seconds() - started - 2.5 * pass) * ratio * ratio;
+    return status;
+}
+
+static tc_status time_the_rest(tc_pace *pace, const tc_recipe *recipe, const tc_dataset *dataset,
+                               tc_context *context)
+{
+    tc_training training = {0};
+    tc_status status = rehearse(&training, *recipe, 1, pace, dataset, context);
+    if (status == TC_OK && recipe->method == TC_METHOD_PCA)
+        pace->fitting = training.outcome.seconds * (double)pace->training_rows /
+                        (double)training.split.training.count;
+    if (status == TC_OK && pace->validation_rows > SAMPLE_ROWS)
+        status = time_measures(&pace->validating, &training, TC_SCORE_DENSITIES,
+                               pace->validation_rows, context);
+    if (status == TC_OK && pace->test_rows > SAMPLE_ROWS)
+        status = time_measures(&pace->testing, &training, TC_SCORE_ALL, pace->test_rows, context);
+    tc_training_clear(&training);
+    return status == TC_UNDECIDED ? TC_OK : status;
 }
 
 tc_status tc_measure_pace(tc_pace *pace, const tc_recipe *recipes, size_t count,
@@ -48,8 +99,12 @@ tc_status tc_measure_pace(tc_pace *pace, const tc_recipe *recipes, size_t count,
 {
     tc_split split = {0};
     TC_TRY(tc_split_for_recipe(&split, dataset, recipes, context));
-    *pace = (tc_pace){0, 0, split.training.count, split.validation.count, split.test.count};
+    *pace = (tc_pace){.training_rows = split.training.count,
+                      .validation_rows = split.validation.count,
+                      .test_rows = split.test.count};
     tc_split_clear(&split);
+    if (!tc_method_classifies(recipes->method))
+        TC_TRY(time_the_rest(pace, recipes, dataset, context));
     if (recipes->method == TC_METHOD_PCA)
         return TC_OK;
 
@@ -71,14 +126,15 @@ tc_status tc_measure_pace(tc_pace *pace, const tc_recipe *recipes, size_t count,
 double tc_job_seconds(const tc_job *job, const tc_pace *pace)
 {
     const tc_recipe *recipe = &job->recipe;
+    double rest = pace->fitting + pace->validating + (job->tested ? pace->testing : 0);
     if (recipe->method == TC_METHOD_PCA)
-        return 0;
+        return rest;
     double validations = recipe->steps > 0 ? 1 : (double)recipe->epochs;
     if (tc_method_classifies(recipe->method))
         validations = fmin(validations, CLASSIFIER_VALIDATIONS);
     double rows =
         validations * (double)pace->validation_rows + (job->tested ? (double)pace->test_rows : 0);
     double batch = (double)recipe->batch;
-    return (steps_of(recipe, pace) + EVALUATION_IN_STEPS * rows / batch) *
-           (pace->per_step + pace->per_member * batch);
+    return rest + (steps_of(recipe, pace) + EVALUATION_IN_STEPS * rows / batch) *
+                      (pace->per_step + pace->per_member * batch);
 }

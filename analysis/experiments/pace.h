@@ -6,7 +6,8 @@
 
 /* Starts as {0}. */
 typedef struct {
-    double per_step, per_member; /* a step takes per_step + per_member * batch seconds */
+    double per_step, per_member;         /* a step takes per_step + per_member * batch seconds */
+    double fitting, validating, testing; /* the seconds of PCA, and of the measures of quality */
     size_t training_rows, validation_rows, test_rows;
 } tc_pace;
 
@@ -15,7 +16,7 @@ typedef struct {
 tc_status tc_measure_pace(tc_pace *pace, const tc_recipe *recipes, size_t count,
                           const tc_dataset *dataset, tc_context *context);
 
-/* If it never stops early. The measures of quality and the fitting of PCA are left out. */
+/* If it never stops early. */
 double tc_job_seconds(const tc_job *job, const tc_pace *pace);
 
 #endif

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "analysis/experiments/candidates.h"
 #include "analysis/experiments/summary.h"
@@ -58,12 +59,12 @@ TEST(draws_fit_few_rows_and_leave_what_is_fixed)
 
 TEST(the_grid_of_cnn13_has_every_combination_once)
 {
-    tc_dataset dataset = {.training = {.count = 3000, .extent = {32, 32, 3}}};
+    tc_dataset dataset = rows_alone(3000);
     tc_recipe base = tc_preset_recipe(TC_PRESET_CIFAR10_1K, TC_METHOD_JACOBIAN, &dataset);
     tc_knob_values grid[TC_KNOBS];
     for (tc_knob knob = 0; knob < TC_KNOBS; knob++)
         grid[knob] = tc_paper_grid(&base, knob);
-    tc_contest contest = {0};
+    tc_contest contest = {.dataset = &dataset};
     REQUIRE(tc_grid_candidates(&contest, &base, grid, test_context()) == TC_OK);
     CHECK(contest.candidate_count == 36);
     for (size_t i = 0; i < contest.candidate_count; i++)
@@ -73,6 +74,13 @@ TEST(the_grid_of_cnn13_has_every_combination_once)
                   a->classifier_decay != b->classifier_decay);
         }
     tc_contest_clear(&contest);
+
+    dataset = rows_alone(1000);
+    dataset.test.count = 1;
+    base = tc_preset_recipe(TC_PRESET_CIFAR10_1K, TC_METHOD_JACOBIAN, &dataset);
+    contest.dataset = &dataset;
+    CHECK(tc_grid_candidates(&contest, &base, grid, test_context()) == TC_BAD_INPUT);
+    CHECK(strstr(test_context()->message, "validation rows") != NULL);
 }
 
 static tc_spread by_definition(const double *values, size_t count)

@@ -170,7 +170,11 @@ static tc_status enter(tc_study *study, size_t index, tc_call *options)
     TC_TRY(tc_call_real(&divisor, options, "shorten", 1, TC_MAX_EPOCHS));
     if (method != TC_METHOD_PCA)
         base.epochs = (size_t)ceil((double)epochs / divisor);
-    return study->protocol->enter(contest, &base, options);
+    tc_status status = study->protocol->enter(contest, &base, options);
+    if (status != TC_OK)
+        tc_locate_message(options->context, "%s, %s", tc_preset_names[preset],
+                          tc_method_names[method]);
+    return status;
 }
 
 static tc_status enter_all(tc_study *study)
