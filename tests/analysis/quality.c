@@ -60,7 +60,7 @@ static void find_shares(double *shares, const table *space, double sigma)
 
 static double divergence(const table *x, const table *z, double sigma)
 {
-    double p[MOST_POINTS], q[MOST_POINTS], sum = 0;
+    double p[MOST_POINTS], q[MOST_POINTS] = {0}, sum = 0;
     find_shares(p, x, sigma);
     find_shares(q, z, sigma);
     for (size_t i = 0; i < x->count; i++)
