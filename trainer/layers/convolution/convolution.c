@@ -8,8 +8,10 @@
 enum { WEIGHT, BIAS };
 enum {
     USUAL_SAMPLES = 32,
+    CACHED_FLOATS = 200000,
+    RUN_SAMPLES = 12, /* a multiple fills the tiles of most products */
     MOST_PARTS = 16,
-    PART_CYCLES = 4000,  /* what a part costs, besides a cycle for each weight */
+    PART_CYCLES = 3000,  /* what a part costs, besides a cycle for each weight */
     SUMMED_FLOATS = 1024 /* of each part's gradient at a time */
 };
 
@@ -19,6 +21,7 @@ typedef struct {
     tc_convolution_cost cost;
     const tc_update *update;
     size_t parts;
+    bool apart;       /* there are threads to spare, so each kind of gradient gets its own */
     float *gradients; /* of each part: the weights', then the bias's */
 } batch;
 
@@ -65,13 +68,13 @@ static size_t gradient_floats(const tc_convolution *job)
 }
 
 /* Each part of a batch has its own sum of gradients, so the parts must not depend on the threads.
- * A second part may add an eighth to the work, and further ones a fiftieth. */
+ * A second part may add 3% to the work, and further ones 2%. */
 static size_t parts_of(const batch *self)
 {
     size_t work = self->job.count * self->cost.sample_cycles, parts = 1;
     size_t affordable = work / (PART_CYCLES + self->job.weights->floats);
     while (2 * parts <= MIN(MOST_PARTS, self->job.count) &&
-           affordable >= (parts == 1 ? 8 : 100 * parts))
+           affordable >= (parts == 1 ? 32 : 100 * parts))
         parts *= 2;
     return parts;
 }
@@ -90,11 +93,12 @@ static size_t lay_out(batch *self, const tc_layer *layer, size_t count, bool bac
         (batch){job_of(layer, count), .method = tc_convolution_method_of(layer, count, backward)};
     tc_convolution *job = &self->job;
     self->cost = self->method->cost(job, backward);
-    size_t used = 0, threads = MIN((size_t)layer->capacity.engine.threads, count);
+    self->parts = parts_of(self);
+    size_t used = 0, threads = MIN((size_t)layer->capacity.engine.threads,
+                                   backward ? 2 * self->parts : count);
     job->shared = take(layer, &used, self->cost.shared_floats);
     job->room = take(layer, &used, threads * self->cost.room_floats);
     if (backward) {
-        self->parts = parts_of(self);
         job->transposed = take(layer, &used, job->output.channels * job->transposed_pitch);
         self->gradients = take(layer, &used, self->parts * gradient_floats(job));
     }
@@ -148,11 +152,20 @@ static tc_convolution share_of(const batch *self, size_t first, size_t end, int 
     return share;
 }
 
+/* If the outputs overflow the second-level cache, the first samples come last. They are then still
+ * there when the next layer starts on them. Going backward, the last samples come first likewise.
+ */
 static void forward_samples(const void *data, size_t first, size_t end, int thread)
 {
     const batch *self = data;
-    tc_convolution share = share_of(self, first, end, thread);
-    self->method->forward(&share);
+    size_t floats = tc_extent_floats(self->job.output), run = end - first;
+    if (run * floats > CACHED_FLOATS && 2 * RUN_SAMPLES * floats <= CACHED_FLOATS)
+        run = RUN_SAMPLES * (CACHED_FLOATS / 2 / RUN_SAMPLES / floats);
+    for (; end > first; end -= run) {
+        run = MIN(run, end - first);
+        tc_convolution share = share_of(self, end - run, end, thread);
+        self->method->forward(&share);
+    }
 }
 
 static void forward(const tc_layer *layer, const tc_flow *flow, const tc_pass *pass)
@@ -181,17 +194,21 @@ static void transpose_panels(const void *data, size_t first, size_t end, int thr
     }
 }
 
+/* An item is a part or, if they are `apart`, one of its two kinds of gradient. */
 static void backward_parts(const void *data, size_t first, size_t end, int thread)
 {
     const batch *self = data;
     size_t count = self->job.count, floats = gradient_floats(&self->job);
-    for (size_t part = first; part < end; part++) {
+    for (size_t item = end; item-- > first;) {
+        size_t part = item >> self->apart;
         tc_convolution share =
             share_of(self, part * count / self->parts, (part + 1) * count / self->parts, thread);
-        if (self->update) {
+        if (self->update && !(self->apart && item % 2)) {
             share.weight_gradient = self->gradients + part * floats;
             share.bias_gradient = share.weight_gradient + share.weights->floats;
             memset(share.weight_gradient, 0, floats * sizeof(float));
+            if (self->apart)
+                share.flow.input_gradient = NULL;
         }
         self->method->backward(&share);
     }
@@ -237,7 +254,9 @@ static void backward(const tc_layer *layer, const tc_flow *flow, const tc_pass *
         if (self.method->prepare)
             self.method->prepare(&self.job, engine);
     }
-    tc_share(self.parts, pass->count * self.cost.sample_cycles, backward_parts, &self, engine);
+    self.apart = pass->update && flow->input_gradient && (size_t)engine->threads > self.parts;
+    tc_share(self.parts << self.apart, pass->count * self.cost.sample_cycles, backward_parts, &self,
+             engine);
     if (pass->update) {
         tc_share(howmany(weights->floats, SUMMED_FLOATS), weights->floats, update_weights, &self,
                  engine);

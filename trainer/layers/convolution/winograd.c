@@ -77,7 +77,7 @@ static tc_convolution_cost cost(const tc_convolution *job, bool backward)
         return (tc_convolution_cost){product + transforms * (in + out), 200 * inputs * out,
                                      POINTS * weight_step(inputs, outputs),
                                      (POINTS + 1) * point_step(MAX(inputs, outputs), job)};
-    return (tc_convolution_cost){2 * product + transforms * (2 * in + out), 1200 * inputs * out,
+    return (tc_convolution_cost){2 * product + transforms * (2 * in + out), 500 * inputs * out,
                                  POINTS * weight_step(outputs, inputs),
                                  POINTS * (point_step(inputs, job) + point_step(outputs, job) +
                                            weight_step(inputs, outputs))};
