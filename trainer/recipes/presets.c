@@ -47,7 +47,7 @@ static const struct {
 
 static const struct {
     tc_architecture architecture;
-    size_t rows; /* to train on, and as many to validate on */
+    unsigned rows; /* to train on, and as many to validate on */
     double rate, classifier_decay, beta;
     bool augmented;
 } classifiers[] = {

@@ -76,8 +76,8 @@ typedef struct {
     const char *name;
     size_t offset;
     tc_setting_kind kind;
-    double least, greatest;
     bool optional; /* 0 leaves it unset */
+    double least, greatest;
     const char *const *choices;
     /* NULL if the recipe reads the setting, or else words for those that do. */
     const char *(*only_for)(const tc_recipe *recipe);
