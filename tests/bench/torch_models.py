@@ -194,7 +194,9 @@ def autoencoder_losses(model: nn.Module, recipe: Recipe, inputs: Tensor, normal:
         outputs, log_variances = gaussians(model.decoder(codes))
         decoded = torch.distributions.Normal(outputs, (log_variances / 2).exp())
         divergence = torch.distributions.kl_divergence(encoded, torch.distributions.Normal(0, 1))
-        losses = Losses((divergence.sum() - decoded.log_prob(inputs).sum()) / len(inputs), outputs)
+        losses = Losses(
+            (divergence.sum() - decoded.log_prob(inputs).sum()) / inputs.numel(), outputs
+        )
     else:
         outputs = model.decoder(codes)
         losses = Losses(functional.mse_loss(outputs, inputs), outputs)

@@ -27,10 +27,10 @@ void tc_sample_codes(float *codes, float *draws, tc_rows gaussians, tc_random *r
 }
 
 double tc_code_divergence(float *gradient, tc_rows gaussians, const float *draws,
-                          const float *code_gradient)
+                          const float *code_gradient, size_t columns)
 {
     size_t size = gaussians.columns / 2;
-    float share = 1 / (float)gaussians.count;
+    float share = 1 / (float)(gaussians.count * columns);
     double total = 0;
     for (size_t i = 0; i < gaussians.count; i++) {
         const float *means = tc_nth_row(gaussians, i), *log_variances = means + size;
@@ -47,5 +47,5 @@ double tc_code_divergence(float *gradient, tc_rows gaussians, const float *draws
                     : (code_gradient[at] * draws[at] * deviation + share * excess) / 2;
         }
     }
-    return total / 2 / (double)gaussians.count;
+    return total / 2 / (double)(gaussians.count * columns);
 }

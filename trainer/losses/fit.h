@@ -26,16 +26,16 @@ tc_fit tc_cross_entropy(float *gradient, tc_rows logits, const uint32_t *classes
  * clamped to this far from zero, with no gradient beyond. */
 enum { TC_MOST_LOG_VARIANCE = 20 };
 
-/* The negative log-likelihood of a row of targets. The outputs are Gaussians. */
+/* The negative log-likelihood of a target, as a mean over all items. The outputs are Gaussians. */
 TC_DECLARE_KERNEL(tc_reconstruction_loss, tc_gaussian_likelihood);
 
 /* Draws one code from each row of Gaussians, and keeps the standard normal `draws`. */
 void tc_sample_codes(float *codes, float *draws, tc_rows gaussians, tc_random *random);
 
-/* The Kullback-Leibler divergence of a row from the standard normal distribution. Unless it is
- * NULL, `gradient` also takes in `code_gradient`, which is that of the other losses with respect to
- * the sampled codes. */
+/* The Kullback-Leibler divergence of a row from the standard normal distribution, divided by the
+ * `columns` of an input like the likelihood. Unless it is NULL, `gradient` also takes in
+ * `code_gradient`, which is that of the other losses with respect to the sampled codes. */
 double tc_code_divergence(float *gradient, tc_rows gaussians, const float *draws,
-                          const float *code_gradient);
+                          const float *code_gradient, size_t columns);
 
 #endif

@@ -11,7 +11,7 @@ enum { LANES = TC_FLOAT_LANES };
 tc_fit TC_KERNEL(tc_gaussian_likelihood)(float *gradient, const float *outputs, tc_rows targets)
 {
     size_t size = targets.columns;
-    float share = 1 / (float)targets.count;
+    float share = 1 / (float)(targets.count * size);
     tc_vf most = tc_vf_all(TC_MOST_LOG_VARIANCE);
     double total = 0, total_error = 0;
     for (size_t i = 0; i < targets.count; i++, outputs += 2 * size, gradient += 2 * size) {
@@ -35,6 +35,6 @@ tc_fit TC_KERNEL(tc_gaussian_likelihood)(float *gradient, const float *outputs, 
         total += totals[0];
         total_error += totals[1];
     }
-    return (tc_fit){(total / (double)targets.count + (double)size * log(2 * M_PI)) / 2,
+    return (tc_fit){(total / (double)(targets.count * size) + log(2 * M_PI)) / 2,
                     total_error / (double)(targets.count * size)};
 }

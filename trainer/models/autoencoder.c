@@ -33,7 +33,8 @@ tc_status tc_autoencoder_pass(tc_losses *losses, const tc_model *model, const tc
     losses->penalty = tc_penalise(gradient, model, codes, batch, pass.update);
     if (model->traits.variational) {
         fit.loss += tc_code_divergence(learns ? model->sampled.gradient : NULL, gaussians,
-                                       model->sampled.draws, gradient);
+                                       model->sampled.draws, gradient,
+                                       tc_extent_floats(model->recipe.input));
         gradient = model->sampled.gradient;
     }
     losses->fit = fit.loss;

@@ -266,7 +266,7 @@ static reading read_divergence(float *gradient, tc_rows moved, double step, cons
     tc_sample_codes(codes, draws, moved, &random);
     reading found = read_squared_error(
         code_gradient, (tc_rows){codes, moved.count, moved.columns / 2}, step, self);
-    found.value += tc_code_divergence(gradient, moved, draws, code_gradient);
+    found.value += tc_code_divergence(gradient, moved, draws, code_gradient, 3);
     return found;
 }
 
@@ -289,8 +289,8 @@ TEST(extreme_logits_and_variances_keep_losses_finite)
     for (tc_isa isa = 0; isa <= tc_best_isa(); isa++) {
         fit = TC_SELECT_KERNEL(tc_gaussian_likelihood, isa)(gradient, gaussians,
                                                             (tc_rows){zeros, 1, 2});
-        CHECK(fabs(2 * fit.loss / large - 1) < 1e-6 && gradient[2] == 0 && gradient[3] == 0);
+        CHECK(fabs(4 * fit.loss / large - 1) < 1e-6 && gradient[2] == 0 && gradient[3] == 0);
     }
-    double divergence = tc_code_divergence(gradient, (tc_rows){gaussians, 1, 4}, zeros, zeros);
+    double divergence = tc_code_divergence(gradient, (tc_rows){gaussians, 1, 4}, zeros, zeros, 1);
     CHECK(fabs(2 * divergence / large - 1) < 1e-6 && gradient[2] == 0 && gradient[3] == 0);
 }
