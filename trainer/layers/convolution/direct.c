@@ -9,8 +9,7 @@ enum {
     /* Samples that go together. Large ones are few, since each is a stream through memory. */
     SMALL_SAMPLES = 48,
     SMALL_FLOATS = 4096,
-    SUMMED_PIXELS = 128, /* whose output gradients stay in the first-level cache */
-    WIDE = 8             /* from this width, a sum runs along rows, and not across samples */
+    SUMMED_PIXELS = 128 /* whose output gradients stay in the first-level cache */
 };
 
 /* The taps, along one axis, that fall on the image, and the pixel under the first. */
@@ -123,73 +122,57 @@ static void find_input_gradients(const tc_convolution *job)
         }
 }
 
-/* Output pixels that have the same taps across. */
-typedef struct {
-    size_t top, bottom, left, width;
-} rectangle;
-
-static void add_rectangle(const tc_convolution *job, rectangle area, tc_panel panel)
+/* From one column of output pixels, whose taps across are the same. */
+static void add_to_weights(const tc_convolution *job, size_t x, tc_panel panel)
 {
-    tc_strided_kernel *multiply = TC_SELECT_KERNEL(tc_multiply_strided, job->isa);
     size_t inputs = job->input.channels, outputs = job->output.channels;
-    taps across = taps_at(area.left, job->input.width, job);
-    bool wide = area.width > 1;
+    taps across = taps_at(x, job->input.width, job);
     tc_strided_product p = {across.count * inputs,
                             panel.outputs,
-                            .depth = wide ? area.width : job->count,
+                            .depth = job->count,
                             .a_row = 1,
                             .a_run = job->input.width * inputs,
-                            .a_step = wide ? inputs : tc_extent_floats(job->input),
+                            .a_step = tc_extent_floats(job->input),
                             .b_run = job->output.width * outputs,
-                            .b_step = wide ? outputs : tc_extent_floats(job->output),
+                            .b_step = tc_extent_floats(job->output),
                             .start_row = panel.width,
                             .to_row = panel.width};
     for (size_t dy = 0; dy < job->window; dy++) {
-        size_t top = MAX(area.top + dy, job->padding) - dy;
-        size_t bottom = MIN(area.bottom, job->input.height + job->padding - dy);
+        size_t top = MAX(dy, job->padding) - dy;
+        size_t bottom = MIN(job->output.height, job->input.height + job->padding - dy);
         if (top >= bottom)
             continue;
         p.runs = bottom - top;
         p.a = job->flow.input + (top + dy - job->padding) * p.a_run + across.pixel * inputs;
-        p.b = job->flow.output_gradient + top * p.b_run + area.left * outputs + panel.first;
+        p.b = job->flow.output_gradient + top * p.b_run + x * outputs + panel.first;
         p.start = p.to = job->weight_gradient + panel.offset +
                          (dy * job->window + across.first) * inputs * panel.width;
-        multiply(&p);
+        TC_SELECT_KERNEL(tc_multiply_strided, job->isa)(&p);
     }
 }
 
-static void add_to_bias(const tc_convolution *job, rectangle area, tc_panel panel)
+static void add_to_bias(const tc_convolution *job, tc_panel panel)
 {
     static const float one = 1;
-    size_t outputs = job->output.channels, row = job->output.width * outputs;
     tc_strided_product p = {1,
                             panel.outputs,
-                            job->count,
-                            (area.bottom - area.top) * job->output.width,
-                            &one,
-                            .b = job->flow.output_gradient + area.top * row + panel.first,
-                            .b_run = tc_extent_floats(job->output),
-                            .b_step = outputs};
+                            .runs = 1,
+                            .depth = job->count * job->output.height * job->output.width,
+                            .a = &one,
+                            .b = job->flow.output_gradient + panel.first,
+                            .b_step = job->output.channels};
     p.start = p.to = job->bias_gradient + panel.first;
     TC_SELECT_KERNEL(tc_multiply_strided, job->isa)(&p);
 }
 
-/* Wide samples come one at a time. */
 static void add_parameter_gradients(const tc_convolution *job)
 {
-    size_t height = job->output.height, width = job->output.width;
-    size_t band = width >= WIDE ? howmany(SUMMED_PIXELS, width) : height;
-    for (size_t top = 0; top < height; top += band)
-        for (size_t index = 0; index < tc_panel_count(job->weights); index++) {
-            tc_panel panel = tc_nth_panel(job->weights, index);
-            rectangle area = {top, .bottom = MIN(top + band, height)};
-            add_to_bias(job, area, panel);
-            for (; area.left < width; area.left += area.width) {
-                bool inside = width >= WIDE && area.left == job->padding;
-                area.width = inside ? width - 2 * job->padding : 1;
-                add_rectangle(job, area, panel);
-            }
-        }
+    for (size_t index = 0; index < tc_panel_count(job->weights); index++) {
+        tc_panel panel = tc_nth_panel(job->weights, index);
+        add_to_bias(job, panel);
+        for (size_t x = 0; x < job->output.width; x++)
+            add_to_weights(job, x, panel);
+    }
 }
 
 static void forward(const tc_convolution *whole)
@@ -204,8 +187,7 @@ static void backward(const tc_convolution *whole)
     if (job.flow.input_gradient)
         in_groups(find_input_gradients, &job, group_size(&job, job.window * job.input.channels));
     if (job.weight_gradient)
-        in_groups(add_parameter_gradients, &job,
-                  job.output.width >= WIDE ? 1 : howmany(SUMMED_PIXELS, job.output.height));
+        in_groups(add_parameter_gradients, &job, MAX(SUMMED_PIXELS / job.output.height, 8));
 }
 
 const tc_convolution_method tc_direct_convolution = {cost, NULL, forward, backward};
