@@ -9,8 +9,8 @@ enum {
     LANES = TC_FLOAT_LANES,
     HEIGHT = TC_GEMM_HEIGHT,
     WIDTH = TC_GEMM_WIDTH,
-    BLOCK_INPUTS = TC_LINEAR_INPUTS,
-    BLOCK_OUTPUTS = 256
+    BLOCK_INPUTS = 8 * HEIGHT,
+    BLOCK_OUTPUTS = TC_LINEAR_OUTPUTS
 };
 
 /* One thread's place in the weights. */
@@ -37,9 +37,19 @@ static void pack(float *panel, size_t width, tc_operand lines)
     TC_KERNEL(tc_fill_panels)(&packed, &lines);
 }
 
+/* Another core may hold them. Asking for many lines at once overlaps the waits. */
+static void fetch_columns(const float *first, size_t columns, size_t stride, size_t samples)
+{
+    for (size_t i = 0; i < samples; i++)
+        for (size_t c = 0; c < columns; c += TC_LINE_FLOATS)
+            __builtin_prefetch(first + i * stride + c, 0, 2);
+}
+
 static void pack_gradients(const block *self)
 {
     const tc_linear_job *job = self->job;
+    fetch_columns(job->flow.output_gradient + self->first, self->outputs, job->outputs,
+                  job->samples);
     tc_operand samples = tc_rows_of(job->flow.output_gradient, job->samples, job->outputs);
     tc_operand outputs = tc_columns_of(job->flow.output_gradient, job->samples, job->outputs);
     for (size_t c = 0; job->update && c < self->outputs; c += WIDTH) {
@@ -101,12 +111,13 @@ static void pass_back(const block *self, size_t first, size_t end)
 static void transpose_back(const block *self, size_t first, size_t end)
 {
     const tc_linear_job *job = self->job;
-    for (size_t input = first; input < end; input += LANES) {
-        size_t count = MIN(LANES, end - input);
-        const float *lines[LANES];
-        for (size_t i = 0; i < LANES; i++)
-            lines[i] = job->scratch + (input + MIN(i, count - 1)) * self->padded_samples;
-        for (size_t sample = 0; sample < job->samples; sample += 4) {
+    for (size_t sample = 0; sample < job->samples; sample += 4)
+        for (size_t input = first; input < end; input += LANES) {
+            size_t count = MIN(LANES, end - input);
+            const float *lines[LANES];
+#pragma GCC unroll 16
+            for (size_t i = 0; i < LANES; i++)
+                lines[i] = job->scratch + (input + MIN(i, count - 1)) * self->padded_samples;
             tc_vf columns[4];
             tc_vf_load_columns(columns, lines, sample);
 #pragma GCC unroll 4
@@ -115,7 +126,6 @@ static void transpose_back(const block *self, size_t first, size_t end)
                     tc_vf_store_first(job->flow.input_gradient + (sample + i) * job->inputs + input,
                                       columns[i], count);
         }
-    }
 }
 
 /* ---- The parameters' gradients ---- */
@@ -162,13 +172,14 @@ static void learn(const block *self, size_t first, size_t end)
 {
     const tc_linear_job *job = self->job;
     tc_operand samples = tc_rows_of(job->flow.input, job->samples, job->inputs);
-    pack(self->lines, self->padded_samples,
-         tc_operand_part(samples, 0, job->samples, first, end - first));
+    if (self->first == 0)
+        pack(self->lines + first * self->padded_samples, self->padded_samples,
+             tc_operand_part(samples, 0, job->samples, first, end - first));
     for (size_t c = 0; c < self->outputs; c += WIDTH) {
         tc_panel panel = tc_nth_panel(job->weights, (self->first + c) / WIDTH);
         for (size_t input = first; input < end; input += HEIGHT)
             TC_WITH_VECTORS(panel.outputs, learn_tile, self, input,
-                            self->lines + (input - first) * self->padded_samples, panel);
+                            self->lines + input * self->padded_samples, panel);
     }
 }
 
@@ -192,8 +203,8 @@ static block first_block(const tc_linear_job *job, int thread)
     const tc_parameter *weights = job->weights;
     block self = {job, .padded_samples = roundup(job->samples, TC_LINE_FLOATS)};
     self.by_output = job->scratch + tc_linear_scratch(job->samples, job->inputs, thread);
-    self.by_sample = self.by_output + TC_LINEAR_BLOCK;
-    self.lines = self.by_sample + TC_LINEAR_BLOCK;
+    self.by_sample = self.by_output + self.padded_samples * BLOCK_OUTPUTS;
+    self.lines = job->scratch + job->inputs * self.padded_samples;
     self.state[0] = !job->update                          ? weights->values
                     : job->update->kind == TC_UPDATE_KEEP ? weights->gradient
                                                           : weights->momentum;
@@ -208,9 +219,8 @@ void TC_KERNEL(tc_linear_backward)(const void *data, size_t first, size_t end, i
     first *= HEIGHT;
     end = MIN(end * HEIGHT, job->inputs);
     block self = first_block(job, thread);
-    size_t most = MIN(BLOCK_OUTPUTS, TC_LINEAR_BLOCK / self.padded_samples / WIDTH * WIDTH);
-    for (; self.first < job->outputs; self.first += most) {
-        self.outputs = MIN(most, job->outputs - self.first);
+    for (; self.first < job->outputs; self.first += BLOCK_OUTPUTS) {
+        self.outputs = MIN(BLOCK_OUTPUTS, job->outputs - self.first);
         pack_gradients(&self);
         if (job->update && first == 0)
             learn_bias(&self);

@@ -31,15 +31,16 @@ static inline size_t tc_linear_run(size_t samples)
 TC_DECLARE_KERNEL(tc_share_task, tc_linear_forward);
 
 /* Backward, an item is a strip of TC_GEMM_HEIGHT inputs, so nothing is summed across threads. A job
- * has at most TC_LINEAR_SAMPLES, and a block of outputs at most TC_LINEAR_BLOCK gradients. The
- * scratch has a padded row of samples for each input, then for each thread two such blocks and
- * the rows of TC_LINEAR_INPUTS. */
-enum { TC_LINEAR_SAMPLES = 256, TC_LINEAR_BLOCK = 32768, TC_LINEAR_INPUTS = 8 * TC_GEMM_HEIGHT };
+ * has at most TC_LINEAR_SAMPLES. The scratch is padded rows of samples: one for each input's
+ * gradient, one for each input of whole strips, and for each thread two blocks of
+ * TC_LINEAR_OUTPUTS. */
+enum { TC_LINEAR_SAMPLES = 256, TC_LINEAR_OUTPUTS = 128 };
 
 static inline size_t tc_linear_scratch(size_t samples, size_t inputs, int threads)
 {
-    size_t row = roundup(samples, TC_LINE_FLOATS);
-    return row * inputs + (size_t)threads * (2 * (size_t)TC_LINEAR_BLOCK + row * TC_LINEAR_INPUTS);
+    size_t rows =
+        inputs + roundup(inputs, TC_GEMM_HEIGHT) + 2 * (size_t)threads * TC_LINEAR_OUTPUTS;
+    return rows * roundup(samples, TC_LINE_FLOATS);
 }
 
 TC_DECLARE_KERNEL(tc_share_task, tc_linear_backward);
