@@ -1,16 +1,19 @@
-/* Vectors of floats, taken as pairs of adjacent lanes. */
+/* Vectors of floats, taken as pairs or fours of adjacent lanes. */
 #ifndef TC_CORE_RUNTIME_SIMD_PAIRS_H
 #define TC_CORE_RUNTIME_SIMD_PAIRS_H
 
 #include "core/runtime/simd_float.h"
 
-/* Two floats, over and over. */
-TC_INLINE tc_vf tc_vf_all_pairs(const float *pair)
+/* Four floats, over and over. */
+TC_INLINE tc_vf tc_vf_all_fours(const float *four)
 {
-    typedef int64_t pairs __attribute__((vector_size(TC_VECTOR_BYTES)));
-    int64_t bits;
-    memcpy(&bits, pair, sizeof bits);
-    return (tc_vf)(bits + (pairs){0});
+#if defined(__AVX512F__)
+    return _mm512_broadcast_f32x4(_mm_loadu_ps(four));
+#elif defined(__AVX2__)
+    return _mm256_broadcast_ps((const __m128 *)four);
+#else
+    return tc_vf_load(four);
+#endif
 }
 
 /* The sums of a's pairs, then those of b's. */

@@ -32,12 +32,12 @@ typedef struct {
 typedef void tc_strided_kernel(const tc_strided_product *product);
 TC_DECLARE_KERNEL(tc_strided_kernel, tc_multiply_strided);
 
-/* For half a vector of columns, which fill the lanes by taking two terms at once: row k of `b` is
- * interleaved with row k + 1 in one vector, for even k. The rows of `to` are adjacent. Rows of `a`
- * are read, and rows of `to` written, up to a multiple of TC_PAIRED_ROWS. */
-enum { TC_PAIRED_ROWS = 8 };
-typedef void tc_paired_kernel(float *to, const float *a, size_t a_row, size_t rows, const float *b,
-                              size_t even_depth);
-TC_DECLARE_KERNEL(tc_paired_kernel, tc_multiply_paired);
+/* For half a vector of columns, which fill the lanes by taking four terms at once. The depth is a
+ * multiple of 4, and each four rows of `b` are interleaved in two vectors. The rows of `to` are
+ * adjacent. Rows of `a` are read, and rows of `to` written, up to a multiple of TC_NARROW_ROWS. */
+enum { TC_NARROW_ROWS = 8 };
+typedef void tc_narrow_kernel(float *to, const float *a, size_t a_row, size_t rows, const float *b,
+                              size_t depth);
+TC_DECLARE_KERNEL(tc_narrow_kernel, tc_multiply_narrow);
 
 #endif

@@ -31,6 +31,7 @@ TC_INLINE void deliver(const tc_strided_product *p, size_t row, tile sums, int h
     }
 }
 
+/* In bytes, so that a step can be a fraction of a cache line. */
 typedef struct {
     const char *at[2];
     size_t step[2];
@@ -64,6 +65,7 @@ TC_INLINE void multiply_tile(const tc_strided_product *p, size_t row, fetcher *f
     deliver(p, row, sums, height, vectors);
 }
 
+/* Returns the rows that it did. It needs every register, so it stays out of line. */
 static __attribute__((noinline)) size_t multiply_while_fetching(const tc_strided_product *p)
 {
     size_t tiles = p->rows / TC_GEMM_HEIGHT;
@@ -102,20 +104,22 @@ void TC_KERNEL(tc_multiply_strided)(const tc_strided_product *product)
     TC_WITH_VECTORS(product->columns, multiply_rows, product);
 }
 
-void TC_KERNEL(tc_multiply_paired)(float *to, const float *a, size_t a_row, size_t rows,
-                                   const float *b, size_t even_depth)
+void TC_KERNEL(tc_multiply_narrow)(float *to, const float *a, size_t a_row, size_t rows,
+                                   const float *b, size_t depth)
 {
-    for (size_t row = 0; row < rows; row += TC_PAIRED_ROWS, a += TC_PAIRED_ROWS * a_row) {
-        tc_vf sums[TC_PAIRED_ROWS];
-        EACH_ROW (r, TC_PAIRED_ROWS)
-            sums[r] = tc_vf_all(0);
-#pragma GCC unroll 2
-        for (size_t k = 0; k < even_depth; k += 2)
-            EACH_ROW (r, TC_PAIRED_ROWS)
-                sums[r] = tc_vf_mul_add(tc_vf_all_pairs(a + r * a_row + k),
-                                        tc_vf_load(b + k * (LANES / 2)), sums[r]);
-        EACH_ROW (r, TC_PAIRED_ROWS / 2) {
-            tc_vf_store(to, tc_vf_add_pairs(sums[2 * r], sums[2 * r + 1]));
+    for (size_t row = 0; row < rows; row += TC_NARROW_ROWS, a += TC_NARROW_ROWS * a_row) {
+        tc_vf low[TC_NARROW_ROWS], high[TC_NARROW_ROWS];
+        EACH_ROW (r, TC_NARROW_ROWS)
+            low[r] = high[r] = tc_vf_all(0);
+        for (size_t k = 0; k < depth; k += 4)
+            EACH_ROW (r, TC_NARROW_ROWS) {
+                tc_vf terms = tc_vf_all_fours(a + r * a_row + k);
+                low[r] = tc_vf_mul_add(terms, tc_vf_load(b + k * (LANES / 2)), low[r]);
+                high[r] = tc_vf_mul_add(terms, tc_vf_load(b + k * (LANES / 2) + LANES), high[r]);
+            }
+        EACH_ROW (r, TC_NARROW_ROWS / 2) {
+            tc_vf_store(to, tc_vf_add_pairs(tc_vf_add_pairs(low[2 * r], high[2 * r]),
+                                            tc_vf_add_pairs(low[2 * r + 1], high[2 * r + 1])));
             to += LANES;
         }
     }

@@ -94,7 +94,7 @@ TC_INLINE size_t place_of(const tc_tile *tile, int i, int j)
     return (size_t)i * tile->point_step + tile->places[tc_point_kind(i)][tc_point_kind(j)];
 }
 
-/* Tiles of inputs overlap, so only a part is new. */
+/* Of the later tile. Tiles of inputs overlap, so a square of the outputs' size covers all. */
 TC_INLINE void fetch_row(const tc_tile *tile, size_t c, int i, tensor kind)
 {
     if (kind == WEIGHTS || i >= TC_TILE_SIDE)
@@ -180,8 +180,8 @@ TC_INLINE void to_pixels(const tc_tile *given, size_t c, tensor kind)
     }
 }
 
-/* Each of these takes one vector of channels. With the loop inside, compilers work out all 72
- * addresses ahead of it, and keep them on the stack, which takes twice the instructions. */
+/* Each of these takes one vector of channels. With a loop over them inside, compilers work out all
+ * 72 addresses ahead of it, and keep them on the stack, which takes twice the instructions. */
 
 static void from_inputs(const tc_tile *tile, size_t c)
 {

@@ -18,10 +18,10 @@ static bool is_large(const tc_convolution *job)
     return job->input.channels * job->output.channels > CACHED_WEIGHTS;
 }
 
-/* Whether input gradients come from tc_multiply_paired. */
-static bool is_paired(const tc_convolution *job)
+/* Whether input gradients come from tc_multiply_narrow. */
+static bool is_narrow(const tc_convolution *job)
 {
-    return tc_fills_half_a_vector(job->input.channels, job) && job->output.channels % 2 == 0;
+    return tc_fills_half_a_vector(job->input.channels, job) && job->output.channels % 4 == 0;
 }
 
 /* A block stays in the second-level cache if it can. Large weights stream past it, so then it must
@@ -43,7 +43,7 @@ static tc_tile_block block_from(size_t first, const tc_convolution *job)
 
 static size_t point_step(size_t channels, const tc_convolution *job)
 {
-    size_t rows = roundup(most_tiles(job), TC_PAIRED_ROWS);
+    size_t rows = roundup(most_tiles(job), TC_NARROW_ROWS);
     return tc_odd_lines(rows * tc_point_pitch(channels, job));
 }
 
@@ -135,20 +135,19 @@ static void transform_transposed(const void *data, size_t first, size_t end, int
     }
 }
 
-static void transform_paired(const tc_convolution *job)
+static void transform_narrow(const tc_convolution *job)
 {
-    float pairs[9][TC_LINE_FLOATS] = {{0}};
-    tc_tile tile = tile_of_weights((float *)pairs, TC_LINE_FLOATS, job);
-    tile.channels = job->weights->lanes;
-    for (size_t output = 0; output < job->output.channels; output += 2) {
-        const float *even = job->transposed + output * job->transposed_pitch;
+    float fours[9][2 * TC_LINE_FLOATS] = {{0}};
+    tc_tile tile = tile_of_weights((float *)fours, 2 * TC_LINE_FLOATS, job);
+    tile.channels = 2 * job->weights->lanes;
+    for (size_t output = 0; output < job->output.channels; output++) {
+        const float *weight = job->transposed + output * job->transposed_pitch;
         for (size_t tap = 0; tap < 9; tap++)
-            for (size_t c = 0; c < job->input.channels; c++, even++) {
-                pairs[tap][2 * c] = even[0];
-                pairs[tap][2 * c + 1] = even[job->transposed_pitch];
-            }
-        tile.points = job->shared + output / 2 * tile.channels;
-        transform(&tile, TC_FROM_WEIGHTS, job);
+            for (size_t c = 0; c < job->input.channels; c++)
+                fours[tap][4 * c + output % 4] = *weight++;
+        tile.points = job->shared + output / 4 * tile.channels;
+        if (output % 4 == 3)
+            transform(&tile, TC_FROM_WEIGHTS, job);
     }
 }
 
@@ -157,8 +156,8 @@ static void prepare(const tc_convolution *job, const tc_engine *engine)
     size_t cycles = 2 * job->weights->floats;
     if (!job->flow.input_gradient)
         tc_share(tc_panel_count(job->weights), cycles, transform_panels, job, engine);
-    else if (is_paired(job))
-        transform_paired(job);
+    else if (is_narrow(job))
+        transform_narrow(job);
     else
         tc_share(job->output.channels, cycles, transform_transposed, job, engine);
 }
@@ -266,9 +265,9 @@ static void multiply_backward(backward_state *self, int point, size_t rows,
                               self->started[point], after(point, &self->out, rows), job);
         self->started[point] = true;
     }
-    if (job->flow.input_gradient && is_paired(job)) {
+    if (job->flow.input_gradient && is_narrow(job)) {
         const float *weights = job->shared + (size_t)point * weight_step(outputs, inputs);
-        tc_paired_kernel *multiply = TC_SELECT_KERNEL(tc_multiply_paired, job->isa);
+        tc_narrow_kernel *multiply = TC_SELECT_KERNEL(tc_multiply_narrow, job->isa);
         multiply(in, out, self->out.pitch, rows, weights, outputs);
     } else if (job->flow.input_gradient) {
         self->of_inputs.rows = rows;
