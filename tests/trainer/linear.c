@@ -6,7 +6,7 @@
 /* Small whole numbers, whose sums are exact in any order; then slack that must reach no result. */
 static float *whole_numbers(size_t count, tc_random *random)
 {
-    float *values = malloc((count + TC_SLACK_FLOATS) * sizeof *values);
+    float *values = calloc(count + TC_SLACK_FLOATS, sizeof *values);
     REQUIRE(values);
     for (size_t k = 0; k < count + TC_SLACK_FLOATS; k++)
         values[k] = k < count ? (float)tc_random_below(random, 9) - 4 : NAN;
