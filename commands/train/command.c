@@ -3,6 +3,7 @@
 #include "commands/train/figures.h"
 #include "commands/train/request.h"
 #include "commands/train/results.h"
+#include "commands/train/search.h"
 #include "trainer/run/log.h"
 
 enum { SUMMARY, LOG };
@@ -38,6 +39,8 @@ static tc_status run(tc_call *call)
     tc_train_results results = {0};
     tc_status status = tc_read_train_request(&request, call);
     if (status == TC_OK)
+        status = tc_search_settings(&request, call);
+    if (status == TC_OK)
         status = tc_train(&training, &request.recipe, &request.dataset, &request.options, context);
     if (status == TC_UNDECIDED)
         status = plot_divergence(&training, context);
@@ -56,6 +59,7 @@ static const tc_option options[] = {
     {.name = "resume", .help = "go on with the run that is there; repeat its options"},
     {.name = "overwrite", .help = "replace the run that is there"},
     {.name = "checkpoint-every", .value = "S", .help = "in seconds (default: by what one costs)"},
+    {.name = "search", .value = "N", .help = "first try N random batches, rates and lambdas"},
     {.name = "gemm", .value = "NAME", .help = "tuned or naive products", .fallback = "tuned"},
     {.name = "data", .value = "PATH", .help = "a preset's folder, or your own table or images"},
     {.name = "test", .value = "FILE", .help = "your own test rows"},

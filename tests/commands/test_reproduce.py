@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from program import command, needs_mpi, on_ranks, refusal, rows, run
+from program import SANITIZED, command, needs_mpi, on_ranks, refusal, rows, run
 
 SEARCH = "--presets spheres --epochs 2 --draws 3 --refits 2"
 GRID = (
@@ -178,7 +178,8 @@ def test_ranks_give_what_one_process_does(classifiers, data, tmp_path):
 
 
 def test_an_interrupted_run_resumes(data, tmp_path):
-    words = "reproduce classifiers --presets mnist-250 --methods vanilla --splits 1 --epochs 25 "
+    words = "reproduce classifiers --presets mnist-250 --methods vanilla --splits 1 "
+    words += f"--epochs {4 if SANITIZED else 40} "
     words += f"--classifier-decay preset --threads 1 --data {data} --out {tmp_path}"
     process = subprocess.Popen(command(f"{words}/broken"))
     while process.poll() is None and not list(tmp_path.glob("broken/runs/*/run.json")):
@@ -236,6 +237,22 @@ def test_divergence_is_an_outcome(data, tmp_path):
     for text, cause in (whole[:50], "damaged"), (whole.replace(": 1,", ": 2,", 1), "later version"):
         record.write_text(text)
         assert cause in refusal(f"{words} --data {data} --out {tmp_path}")
+
+
+def test_train_searches_on_the_users_table(data, tmp_path):
+    words = f"train autoencoder --data {data}/spheres/train.npy --epochs 2 --out {tmp_path}"
+    [result] = rows(f"{words}/run --search 4 --lambda 0.5")
+    draws = table(tmp_path, "run/search/draws")
+    assert len({row["rate"] for row in draws}) == 5 and {row["lambda"] for row in draws} == {"0.5"}
+    best = draws[column(draws, "validation_kl_0.1").argmin()]
+    assert best["outcome"] == "chosen"
+    assert result["validation_kl_0.1"] == best["validation_kl_0.1"]
+    assert not list(tmp_path.glob("run/search/runs/*.safetensors"))
+
+    assert "holds a finished run" in refusal(f"{words}/run --search 9")
+    assert rows(f"{words}/run --search 4 --lambda 0.5 --resume") == [result]
+    assert "none open" in refusal(f"{words}/other --search 4 --method ae --rate 0.1 --batch 8")
+    assert "validation rows" in refusal(f"{words}/other --search 4 --validation-share 0")
 
 
 @pytest.mark.parametrize(
