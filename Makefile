@@ -1,4 +1,4 @@
-# make           build/topocert and build/libtopocert.a
+# make           build/topocert, build/libtopocert.a and build/libtopocert.so
 # make report    certified tables and figures, in build/report/
 # make mpi       build/mpi/topocert, which spreads subsample trials over the ranks of mpirun
 # make test      every test; `make test-long` runs the property tests on millions of cases
@@ -19,6 +19,11 @@ DATA ?= ../shared/data
 TORCH_PYTHON ?= $(BUILD)/torch/bin/python
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
+VERSION := $(shell sed -n 's/.*define TC_VERSION "\(.*\)"/\1/p' core/runtime/context.h)
+# Before 1.0, each minor version may change the binary interface.
+SONAME := libtopocert.so.$(basename $(VERSION))
+NM ?= nm
+
 SOURCE_FOLDERS := $(wildcard core bounds persistence plots trainer analysis commands)
 sources = $(sort $(shell find $(1) -name '$(2)'))
 
@@ -32,7 +37,7 @@ TC_CPPFLAGS := -I. -D_GNU_SOURCE
 TC_CFLAGS := -std=c11 -fopenmp -fPIC -fno-semantic-interposition -ffp-contract=off \
 	-fno-math-errno -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 COMPILE = $(CC) $(TC_CPPFLAGS) $(CPPFLAGS) $(TC_CFLAGS) $(CFLAGS) $(WERROR) -MMD -MP -c $< -o $@
-LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed $^ -o $@
+LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed $(filter %.o %.a,$^) -o $@
 
 # Before FLINT 3, Arb is its own library, which Debian renames.
 has_library = $(filter /%,$(shell $(CC) -print-file-name=lib$(1).so))
@@ -66,7 +71,7 @@ TEST_ENVIRONMENT = TOPOCERT=$(abspath $(BUILD)/topocert) TOPOCERT_DATA=$(abspath
 
 all:
 	$(call packages,build)
-	@$(MAKE) $(THEN) $(BUILD)/topocert
+	@$(MAKE) $(THEN) $(BUILD)/topocert $(BUILD)/libtopocert.so
 
 mpi:
 	$(call packages,mpi)
@@ -120,6 +125,21 @@ $(BUILD)/libtopocert.a: $(OBJECTS)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
+# To export a function, include its header in commands/topocert.h.
+$(BUILD)/exports.map: commands/topocert.h $(BUILD)/libtopocert.a
+	@$(CC) $(TC_CPPFLAGS) $(CPPFLAGS) -E -P $< -o $@.declared
+	@{ echo '{ global:'; \
+		$(NM) -gj --defined-only $(BUILD)/libtopocert.a | \
+		grep -Fx "$$(grep -ow 'tc_[a-z0-9_]*' $@.declared)" | sed 's/$$/;/'; \
+		echo 'local: *; };'; } >$@
+	@rm $@.declared
+
+$(BUILD)/libtopocert.so: $(OBJECTS) $(BUILD)/exports.map
+	@echo "link $@"
+	@$(LINK) -shared -Wl,-soname,$(SONAME),--version-script,$(BUILD)/exports.map $(LIBRARIES)
+	@ln -sf $(@F) $(BUILD)/$(SONAME)
+
+# Linked with the static library, so that it starts sooner.
 $(BUILD)/topocert: $(BUILD)/objects/commands/main.o $(BUILD)/libtopocert.a
 	@echo "link $@"
 	@$(LINK) $(LIBRARIES)
