@@ -1,11 +1,15 @@
 #include <fenv.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/runtime/memory.h"
 #include "core/runtime/parallel.h"
 #include "tests/harness.h"
+#include "tests/trainer/data/fixtures.h"
 #include "trainer/recipes/presets.h"
 #include "trainer/recipes/settings.h"
+#include "trainer/run/folder.h"
+#include "trainer/run/pacing.h"
 #include "trainer/run/train.h"
 
 enum { COLUMNS = 3, RUNS = 4 };
@@ -106,6 +110,39 @@ TEST(runs_at_once_and_under_any_rounding_give_the_same_bits)
         CHECK(alone.losses[k] == together.losses[k] &&
               alone.losses[k] != alone.losses[(k + 1) % RUNS]);
     tc_dataset_clear(&dataset);
+}
+
+typedef struct {
+    tc_training training;
+    bool saved;
+} slow_run;
+
+static void slow_down_the_first_step(void *user, const char *task, double fraction)
+{
+    (void)task;
+    slow_run *run = user;
+    if (fraction == 0) {
+        sleep(TC_LEAST_PAUSE_SECONDS);
+        return;
+    }
+    run->saved = tc_run_folder_has(run->training.folder, TC_RUN_LOG) &&
+                 tc_run_folder_has(run->training.folder, TC_RUN_CHECKPOINT);
+    tc_cancel(test_context());
+}
+
+TEST(a_slow_step_is_followed_by_both_the_log_and_a_checkpoint)
+{
+    tc_dataset dataset = gaussian_rows(200);
+    tc_recipe recipe = tc_preset_recipe(TC_PRESET_AUTOENCODER, TC_METHOD_AE, &dataset);
+    scratch folder = make_scratch();
+    slow_run run = {0};
+    test_context()->listener = (tc_listener){slow_down_the_first_step, .user = &run};
+    CHECK(tc_train(&run.training, &recipe, &dataset, &(tc_training_options){.folder = folder.path},
+                   test_context()) == TC_CANCELLED);
+    CHECK(run.saved);
+    tc_training_clear(&run.training);
+    tc_dataset_clear(&dataset);
+    remove_scratch(&folder);
 }
 
 TEST(a_shuffled_part_is_a_fair_choice_of_distinct_rows)

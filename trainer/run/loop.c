@@ -1,5 +1,6 @@
 #include "trainer/run/loop.h"
 
+#include <omp.h>
 #include <sys/param.h>
 
 #include "core/runtime/memory.h"
@@ -7,12 +8,13 @@
 #include "trainer/run/checkpoint.h"
 #include "trainer/run/folder.h"
 #include "trainer/run/log.h"
+#include "trainer/run/pacing.h"
 
 /* A step that is quicker than this is not cut short, so that an interrupt loses nothing. */
 #define QUICK_SECONDS 0.3
 
 /* A checkpoint takes a fortieth of the time since the last at most, and the log less. */
-enum { CHECKPOINT_PAUSE = 40, LOG_PAUSE = 200, LEAST_PAUSE_SECONDS = 1 };
+enum { CHECKPOINT_PAUSE = 40, LOG_PAUSE = 200 };
 #define GUESSED_SECONDS_A_PARAMETER 5e-8
 
 enum { CLASSIFIER_VALIDATIONS = 40 };
@@ -24,7 +26,10 @@ typedef struct {
     tc_outcome *outcome;
     tc_batcher *batcher;
     size_t epoch_steps, first_step, last_step;
-    double checkpoint_seconds, checkpoint_due, log_due;
+    double checkpoint_seconds;
+    tc_pause checkpoint_pause, log_pause;
+    tc_crew crew;
+    int active_levels; /* OpenMP's, as the caller set them */
     bool quick, torn; /* the last step was quick; it was cut short */
     tc_context uninterrupted;
 } loop;
@@ -79,6 +84,15 @@ static double rate_of(const loop *run)
     return run->recipe->rate * (1 + cos(M_PI * share)) / 2;
 }
 
+/* With no active level, this thread's parallel regions have a team of one. */
+static void choose_crew(loop *run, double seconds, const tc_context *context)
+{
+    if (context->threads == 1 || !tc_crew_count_step(&run->crew, seconds))
+        return;
+    tc_crew_choose(&run->crew, tc_preemptions());
+    omp_set_max_active_levels(run->crew.alone ? 0 : run->active_levels);
+}
+
 static tc_status take_step(loop *run, tc_context *context)
 {
     double started = tc_seconds();
@@ -94,6 +108,7 @@ static tc_status take_step(loop *run, tc_context *context)
     double seconds = tc_seconds() - started;
     run->quick = seconds < QUICK_SECONDS;
     run->outcome->seconds += seconds;
+    choose_crew(run, seconds, context);
     if (run->outcome->steps++ == 0)
         run->state->first_loss = losses.total;
     tc_add_losses(&run->state->sums, losses, 1);
@@ -157,22 +172,25 @@ static tc_status close_epoch(loop *run, tc_context *context)
     return TC_OK;
 }
 
-static double next_due(double started, double pause)
+static void pause_checkpoints(loop *run, double started)
 {
     double now = tc_seconds();
-    return now + fmax(LEAST_PAUSE_SECONDS, pause * (now - started));
+    tc_start_pause(&run->checkpoint_pause, started, now);
+    if (run->checkpoint_seconds > 0)
+        run->checkpoint_pause.due = now + run->checkpoint_seconds;
 }
 
 static tc_status keep_records(loop *run, tc_context *context)
 {
     double now = tc_seconds();
-    if (now >= run->log_due) {
-        TC_TRY(tc_save_log(run->training, context));
-        run->log_due = next_due(now, LOG_PAUSE);
-    } else if (now >= run->checkpoint_due) {
+    if (now >= run->checkpoint_pause.due) {
         TC_TRY(tc_save_checkpoint(run->state, context));
-        run->checkpoint_due = run->checkpoint_seconds > 0 ? tc_seconds() + run->checkpoint_seconds
-                                                          : next_due(now, CHECKPOINT_PAUSE);
+        pause_checkpoints(run, now);
+        now = tc_seconds();
+    }
+    if (now >= run->log_pause.due) {
+        TC_TRY(tc_save_log(run->training, context));
+        tc_start_pause(&run->log_pause, now, tc_seconds());
     }
     return TC_OK;
 }
@@ -245,10 +263,12 @@ tc_status tc_take_steps(tc_run_state *state, double checkpoint_seconds, tc_conte
                 .epoch_steps = tc_steps_per_epoch(recipe, training->split.training.count),
                 .first_step = training->outcome.steps,
                 .checkpoint_seconds = checkpoint_seconds,
-                .checkpoint_due = checkpoint_seconds > 0 ? now + checkpoint_seconds
-                                                         : next_due(now - cost, CHECKPOINT_PAUSE),
-                .log_due = now + LEAST_PAUSE_SECONDS,
+                .checkpoint_pause = {CHECKPOINT_PAUSE, .cost = cost},
+                .log_pause = {LOG_PAUSE, .due = now + TC_LEAST_PAUSE_SECONDS},
+                .crew = {.preemptions = tc_preemptions()},
+                .active_levels = omp_get_max_active_levels(),
                 .uninterrupted = tc_uninterrupted(context)};
+    pause_checkpoints(&run, now - cost);
     run.last_step = recipe->epochs * run.epoch_steps;
     if (recipe->steps > 0)
         run.last_step = MIN(run.last_step, recipe->steps);
@@ -257,6 +277,8 @@ tc_status tc_take_steps(tc_run_state *state, double checkpoint_seconds, tc_conte
     TC_TRY(tc_batcher_create(&run.batcher, &training->split.training, &trained->scaling, &options,
                              context));
     tc_status status = step_to_the_end(&run, context);
+    if (run.crew.alone)
+        omp_set_max_active_levels(run.active_levels);
     tc_batcher_free(run.batcher);
     if (status == TC_CANCELLED && training->folder)
         return stop_for_now(&run, context);
