@@ -58,17 +58,33 @@ static tc_status choose_format(tc_call *call)
     return TC_OK;
 }
 
-/* An operand without an extension may be a word, as in `generate torus --output torus`. */
-static tc_status check_not_an_operand(const tc_call *call, const char *path)
+static tc_status check_other_file(const struct stat *target, const char *path, tc_context *context)
 {
-    struct stat target, operand;
+    struct stat input;
+    if (stat(path, &input) == 0 && input.st_dev == target->st_dev && input.st_ino == target->st_ino)
+        return tc_fail(context, TC_BAD_INPUT, "--output would replace the input %s", path);
+    return TC_OK;
+}
+
+static bool names_an_input(const tc_option *option)
+{
+    return option->value && strcmp(option->name, "output") != 0 &&
+           strcmp(option->name, "plot") != 0 &&
+           (strcmp(option->value, "FILE") == 0 || strcmp(option->value, "PATH") == 0);
+}
+
+/* An operand without an extension may be a word, as in `generate torus --output torus`. */
+static tc_status check_not_an_input(const tc_call *call, const char *path)
+{
+    struct stat target;
     if (!path || stat(path, &target) != 0 || !S_ISREG(target.st_mode))
         return TC_OK;
     for (size_t i = 0; i < call->operand_count; i++)
-        if (stat(call->operands[i], &operand) == 0 && operand.st_dev == target.st_dev &&
-            operand.st_ino == target.st_ino && *tc_path_extension(call->operands[i]))
-            return tc_fail(call->context, TC_BAD_INPUT, "--output would replace the input %s",
-                           call->operands[i]);
+        if (*tc_path_extension(call->operands[i]))
+            TC_TRY(check_other_file(&target, call->operands[i], call->context));
+    for (size_t i = 0; i < call->setting_count; i++)
+        if (names_an_input(call->settings[i].option))
+            TC_TRY(check_other_file(&target, call->settings[i].value, call->context));
     return TC_OK;
 }
 
@@ -88,7 +104,7 @@ static tc_status open_files(tc_call *call, plot *picture, int descriptor)
     const char *table_path = tc_call_text(call, "output"), *plot_path = tc_call_text(call, "plot");
     if (call->context->ranks && call->context->ranks->rank > 0)
         table_path = plot_path = NULL;
-    TC_TRY(check_not_an_operand(call, table_path));
+    TC_TRY(check_not_an_input(call, table_path));
     TC_TRY(make_folder_for(call, table_path));
     TC_TRY(make_folder_for(call, plot_path));
     if (plot_path) {

@@ -226,6 +226,15 @@ def test_the_table_may_go_into_the_new_folder(data, tmp_path):
     assert read_table(out / "a.csv") == read_table(out / "summary.csv")
 
 
+@pytest.mark.parametrize("option", ["--data", "--test"])
+def test_the_table_never_replaces_the_data(option, data, tmp_path):
+    mine = write_table(tmp_path / "mine.csv", *animals())
+    line = ["--data", data] if option == "--test" else []
+    line += [option, mine, "--output", mine, "--out", tmp_path / "run"]
+    assert "replace the input" in refusal("train autoencoder --steps 1", *line)
+    assert mine.read_bytes() == data.read_bytes()
+
+
 def test_quality_is_left_out_where_it_is_undefined(tmp_path):
     data = write_table(tmp_path / "same.csv", np.ones((40, 3)))
     row = train("autoencoder --steps 3", data, tmp_path / "run")
