@@ -4,6 +4,7 @@
 #include "commands/layer/inputs.h"
 #include "commands/list.h"
 #include "commands/quality/figures.h"
+#include "commands/train/features.h"
 #include "core/numbers/axis.h"
 #include "core/runtime/memory.h"
 #include "trainer/data/scaling.h"
@@ -84,20 +85,40 @@ static void rename_options(tc_context *context)
     }
 }
 
+static tc_status read_data(job *self)
+{
+    const tc_call *call = self->call;
+    tc_space_format format;
+    TC_TRY(tc_call_space_format(&format, call));
+    tc_names names = {0};
+    if (format.kind <= TC_INPUT_POINTS)
+        format.table.names = &names;
+    tc_status status =
+        tc_read_space(&self->data, &self->data_labels, call->operands[0], &format, call->context);
+    if (status == TC_OK)
+        status = tc_check_features(&names, &format.table, call->operands[0], call->context);
+    tc_names_clear(&names);
+    return status;
+}
+
 static tc_status read_embedding(job *self)
 {
     static const char *const answers[] = {"yes", "no", NULL};
     const tc_call *call = self->call;
     size_t answer = 0;
+    tc_names names = {0};
     TC_TRY(tc_call_choice(&answer, call, EMBEDDING_PREFIX "header", answers));
     tc_table_options format = {tc_call_text(call, EMBEDDING_PREFIX "columns"),
                                tc_call_text(call, EMBEDDING_PREFIX "label-column"),
-                               .header = TC_HEADER_DETECT};
+                               .names = &names};
     if (tc_call_has(call, EMBEDDING_PREFIX "header"))
         format.header = answer == 0 ? TC_HEADER_YES : TC_HEADER_NO;
     tc_array points = {0};
     tc_status status =
         tc_read_array(&points, &self->embedding_labels, call->operands[1], &format, call->context);
+    if (status == TC_OK)
+        status = tc_check_features(&names, &format, call->operands[1], call->context);
+    tc_names_clear(&names);
     if (status != TC_OK)
         rename_options(call->context);
     self->embedding = tc_euclidean_cloud(&points);
@@ -152,7 +173,7 @@ static tc_status read_files(job *self)
     const tc_call *call = self->call;
     size_t scaling;
     TC_TRY(tc_call_choice(&scaling, call, "scaling", tc_scaling_names));
-    TC_TRY(tc_call_read_space(&self->data, &self->data_labels, call, call->operands[0]));
+    TC_TRY(read_data(self));
     TC_TRY(read_embedding(self));
     TC_TRY(tc_check_embedded_rows(self->data.count, self->embedding.count, call->context));
     compare_labels(self);

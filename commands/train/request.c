@@ -4,6 +4,7 @@
 
 #include "commands/layer/arguments.h"
 #include "commands/layer/inputs.h"
+#include "commands/train/features.h"
 #include "trainer/recipes/presets.h"
 #include "trainer/recipes/settings.h"
 
@@ -87,7 +88,8 @@ static tc_status load_data(tc_dataset *dataset, tc_preset preset, const tc_call 
     source.shape = format.shape;
     source.test = tc_call_text(call, "test");
     source.test_labels = tc_call_text(call, "test-labels");
-    return tc_load_dataset(dataset, &source, call->context);
+    TC_TRY(tc_load_dataset(dataset, &source, call->context));
+    return tc_check_features(&dataset->training.columns, &source.table, source.path, call->context);
 }
 
 static tc_status read_sizes(tc_recipe *recipe, const tc_recipe_setting *setting,

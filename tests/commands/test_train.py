@@ -235,6 +235,22 @@ def test_the_table_never_replaces_the_data(option, data, tmp_path):
     assert mine.read_bytes() == data.read_bytes()
 
 
+@pytest.mark.parametrize("name", ["target", "sample_id", "Sample ID", "PassengerId"])
+def test_targets_and_identifiers_are_no_features_unasked(name, data, tmp_path):
+    values, classes = animals()
+    names = ["lipid", "ACID", "targeted", name]
+    table = write_table(tmp_path / "t.csv", np.column_stack([values, classes]), None, names)
+    for line, advice in [
+        (["train autoencoder --out", tmp_path / "run", "--data", table], "--label-column"),
+        (["quality", table, data], "--label-column"),
+        (["quality", data, table], "--embedding-label-column"),
+    ]:
+        assert f"'{name}' a feature? Name it with {advice}" in refusal(*line)
+    for how, kept in [(["--label-column", name], 3), (["--columns", "1:4"], 4)]:
+        train("autoencoder --steps 1 --overwrite", table, tmp_path / "run", *how)
+        assert read_tensors(tmp_path / "run/model.safetensors")[1]["columns"] == names[:kept]
+
+
 def test_quality_is_left_out_where_it_is_undefined(tmp_path):
     data = write_table(tmp_path / "same.csv", np.ones((40, 3)))
     row = train("autoencoder --steps 3", data, tmp_path / "run")
