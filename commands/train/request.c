@@ -151,13 +151,8 @@ static tc_status read_settings(tc_recipe *recipe, const tc_call *call)
     return TC_OK;
 }
 
-/* The defaults that depend on other settings. */
-static tc_status follow_settings(tc_recipe *recipe, const tc_recipe *preset,
-                                 const tc_dataset *dataset, const tc_call *call)
+tc_status tc_make_room_for_steps(tc_recipe *recipe, const tc_dataset *dataset, const tc_call *call)
 {
-    if (tc_call_has(call, "sub-batch") && !tc_call_has(call, "batch"))
-        recipe->batch = preset->batch / preset->sub_batch * recipe->sub_batch;
-    TC_TRY(tc_check_recipe(recipe, call->context));
     if (recipe->steps == 0 || recipe->epochs == 0 || tc_call_has(call, "epochs"))
         return TC_OK;
     tc_split split = {0};
@@ -194,5 +189,8 @@ tc_status tc_read_train_request(tc_train_request *request, const tc_call *call)
         !tc_call_has(call, "validation-share"))
         tc_note(call->context, "the data leave %zu rows for validation, where the paper has %zu",
                 recipe->validation_rows, preset.training_rows);
-    return follow_settings(recipe, &preset, &request->dataset, call);
+    if (tc_call_has(call, "sub-batch") && !tc_call_has(call, "batch"))
+        recipe->batch = preset.batch / preset.sub_batch * recipe->sub_batch;
+    TC_TRY(tc_check_recipe(recipe, call->context));
+    return tc_make_room_for_steps(recipe, &request->dataset, call);
 }

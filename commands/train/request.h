@@ -14,6 +14,9 @@ typedef struct {
 
 tc_status tc_read_train_request(tc_train_request *request, const tc_call *call);
 
+/* Adds the epochs that --steps needs at the recipe's batch, unless --epochs was given. */
+tc_status tc_make_room_for_steps(tc_recipe *recipe, const tc_dataset *dataset, const tc_call *call);
+
 /* One option for each setting of a recipe. */
 extern const tc_option tc_recipe_options[];
 

@@ -63,9 +63,12 @@ static bool is_taken(const tc_training_options *options)
 }
 
 static tc_status hold(tc_contest *contest, tc_text *path, tc_train_request *request,
-                      const tc_search *search, tc_context *context)
+                      const tc_search *search, const tc_call *call)
 {
+    tc_context *context = call->context;
     TC_TRY(tc_draw_candidates(contest, &request->recipe, search, context));
+    for (size_t i = 0; i < contest->candidate_count; i++)
+        TC_TRY(tc_make_room_for_steps(&contest->candidates[i], &request->dataset, call));
     TC_TRY(tc_make_folder(request->options.folder, context));
     tc_text_printf(path, "%s/search", request->options.folder);
     TC_TRY(tc_text_status(path, context));
@@ -99,7 +102,7 @@ tc_status tc_search_settings(tc_train_request *request, const tc_call *call)
 
     tc_contest contest = {.dataset = &request->dataset, .choosing = 1};
     tc_text path = {0};
-    tc_status status = hold(&contest, &path, request, &search, call->context);
+    tc_status status = hold(&contest, &path, request, &search, call);
     tc_text_clear(&path);
     tc_contest_clear(&contest);
     return status;

@@ -102,6 +102,13 @@ def test_steps_are_taken_even_past_the_usual_epochs(data, tmp_path):
     assert len(column(read_table(tmp_path / "log.csv"), "validation_loss")) == 1
 
 
+def test_each_draw_of_a_search_takes_all_the_steps(data, tmp_path):
+    assert train("autoencoder --hidden 4 --steps 240 --search 3", data, tmp_path)["steps"] == "240"
+    draws = read_table(tmp_path / "search/draws.csv")
+    epochs = [math.ceil(240 / (92 // batch)) for batch in column(draws, "batch")]
+    assert column(draws, "epochs") == epochs and max(epochs) > 100
+
+
 @pytest.mark.parametrize("kind", ["autoencoder --rate 0.03", "classifier --hidden 8 --epochs 3"])
 def test_test_rows_steer_nothing(kind, data, tmp_path):
     values, classes = animals()
