@@ -152,7 +152,9 @@ def test_a_checkpoint_of_another_run_is_refused(data, tmp_path):
     words = "autoencoder --hidden 4 --resume --steps"
     train(f"{words} 1", data, tmp_path)
     shutil.copy(STORED / "stopped/checkpoint.safetensors", tmp_path)
+    before = contents(tmp_path)
     assert "a run with --rate 0.01" in refusal(f"train {words} 9 --data", data, "--out", tmp_path)
+    assert contents(tmp_path) == before
 
 
 def test_a_cut_checkpoint_is_refused(data, tmp_path):

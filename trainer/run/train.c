@@ -86,9 +86,10 @@ static tc_status check_unused(const tc_run_folder *folder, tc_context *context)
 }
 
 /* A run that --steps cut short can go further, since its first steps are the longer run's. */
-static tc_status resume_settings(const tc_run_folder *folder, const tc_run_settings *settings,
+static tc_status resume_settings(tc_run_state *state, const tc_run_settings *settings,
                                  tc_context *context)
 {
+    const tc_run_folder *folder = state->training->folder;
     tc_run_settings old;
     TC_TRY(tc_load_settings(&old, folder->paths[TC_RUN_SETTINGS], context));
     bool longer = old.recipe.steps > 0 && settings->recipe.steps > old.recipe.steps;
@@ -116,14 +117,18 @@ static tc_status resume_settings(const tc_run_folder *folder, const tc_run_setti
                 old.arithmetic, settings->arithmetic);
     if (!longer)
         return TC_OK;
+    /* The results stay unless the run can go on. */
+    if (tc_run_folder_has(folder, TC_RUN_CHECKPOINT))
+        TC_TRY(tc_load_checkpoint(state, context));
     TC_TRY(tc_run_folder_remove(folder, 0, TC_RUN_CHECKPOINT, context));
     return tc_save_settings(folder->paths[TC_RUN_SETTINGS], settings, context);
 }
 
 /* Afterwards the folder holds this run, at whatever stage. */
-static tc_status claim_folder(tc_training *training, const tc_dataset *dataset,
+static tc_status claim_folder(tc_run_state *state, const tc_dataset *dataset,
                               const tc_training_options *options, tc_context *context)
 {
+    tc_training *training = state->training;
     tc_run_settings settings = {.recipe = training->trained.recipe};
     snprintf(settings.data, sizeof settings.data, "%016" PRIx64, dataset->fingerprint);
     snprintf(settings.arithmetic, sizeof settings.arithmetic, "%s %s",
@@ -132,7 +137,7 @@ static tc_status claim_folder(tc_training *training, const tc_dataset *dataset,
     TC_TRY(tc_run_folder_open(&training->folder, options->folder, context));
     const tc_run_folder *folder = training->folder;
     if (options->old_run == TC_OLD_RUN_RESUME && tc_run_folder_has(folder, TC_RUN_SETTINGS))
-        return resume_settings(folder, &settings, context);
+        return resume_settings(state, &settings, context);
     if (options->old_run == TC_OLD_RUN_OVERWRITE)
         TC_TRY(tc_run_folder_remove(folder, 0, TC_RUN_FILES, context));
     TC_TRY(check_unused(folder, context));
@@ -259,7 +264,7 @@ tc_status tc_train(tc_training *training, const tc_recipe *recipe, const tc_data
     if (status == TC_OK)
         status = tc_run_state_init(&state, training, context);
     if (status == TC_OK && options->folder)
-        status = claim_folder(training, dataset, options, context);
+        status = claim_folder(&state, dataset, options, context);
     if (status == TC_OK)
         status = finish(&state, options->checkpoint_seconds, context);
     free(state.best);
