@@ -93,6 +93,14 @@ def test_names_that_are_not_utf8_survive(tmp_path):
     assert rows("embed", tmp_path / "run", turned) == rows("embed", tmp_path / "run", data)
 
 
+def test_a_weight_that_is_not_finite_is_named(home, tmp_path):
+    model = home / "autoencoder/model.safetensors"
+    bias = read_tensors(model)[0]["encoder.0.bias"].tobytes()
+    damaged = tmp_path / "damaged.safetensors"
+    damaged.write_bytes(model.read_bytes().replace(bias, b"\xff" * 4 + bias[4:]))
+    assert "encoder.0.bias is not finite" in refusal("embed", damaged, home / "data.csv")
+
+
 def test_refusals(home, tmp_path):
     model = home / "autoencoder"
     narrow = write_table(tmp_path / "narrow.csv", VALUES[:, :2], None, COLUMNS[:2])

@@ -209,6 +209,18 @@ static tc_status describe(tc_trained *trained, const tc_safetensors *file, const
     return located(status, path, context);
 }
 
+/* A rectifier can turn NaN into 0, so the codes might not show it. */
+static tc_status import_model(const tc_safetensors *file, const tc_trained *trained,
+                              const char *path, tc_context *context)
+{
+    TC_TRY(import_arrays(file, trained, NULL, context));
+    const tc_parameter *broken = tc_broken_parameter(trained);
+    if (broken)
+        return tc_fail(context, TC_BAD_INPUT, "%s is damaged: its %s is not finite", path,
+                       broken->name);
+    return TC_OK;
+}
+
 static tc_status read_trained(tc_trained *trained, const tc_safetensors *file, const char *path,
                               tc_context *context)
 {
@@ -217,7 +229,7 @@ static tc_status read_trained(tc_trained *trained, const tc_safetensors *file, c
     tc_status status =
         tc_model_create(&trained->model, &trained->recipe, &trained->engine, false, context);
     TC_TRY(located(status, path, context));
-    return import_arrays(file, trained, NULL, context);
+    return import_model(file, trained, path, context);
 }
 
 static tc_status find_model(tc_text *model, const char *path, tc_context *context)
@@ -271,7 +283,7 @@ tc_status tc_load_model(const tc_run_state *state, tc_context *context)
     TC_TRY(tc_safetensors_open(&file, path, context));
     tc_status status = check_belongs(file, &trained->recipe, path, context);
     if (status == TC_OK)
-        status = import_arrays(file, trained, NULL, context);
+        status = import_model(file, trained, path, context);
     tc_safetensors_free(file);
     return status;
 }

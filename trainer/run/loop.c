@@ -64,17 +64,6 @@ static void copy_best(const tc_run_state *state, bool restoring)
                parameters[k]->floats * sizeof *best);
 }
 
-static bool weights_are_finite(const tc_model *model)
-{
-    size_t count;
-    tc_parameter *const *parameters = tc_model_parameters(&count, model);
-    for (size_t k = 0; k < count; k++)
-        for (size_t i = 0; i < parameters[k]->floats; i++)
-            if (!isfinite(parameters[k]->values[i]))
-                return false;
-    return true;
-}
-
 /* In the epoch under way. */
 static double rate_of(const loop *run)
 {
@@ -285,7 +274,7 @@ tc_status tc_take_steps(tc_run_state *state, double checkpoint_seconds, tc_conte
     TC_TRY(status);
     if (state->best)
         copy_best(state, true);
-    if (!weights_are_finite(trained->model))
+    if (tc_broken_parameter(trained))
         training->outcome.diverged = true;
     return TC_OK;
 }

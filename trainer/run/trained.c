@@ -25,6 +25,22 @@ tc_status tc_copy_names(tc_names *copy, char *const *names, size_t count, tc_con
     return copy->names ? TC_OK : TC_NO_MEMORY;
 }
 
+const tc_parameter *tc_broken_parameter(const tc_trained *trained)
+{
+    size_t count;
+    tc_parameter *const *parameters = tc_model_parameters(&count, trained->model);
+    for (size_t k = 0; k < count; k++) {
+        const float *values = parameters[k]->values;
+        int broken = 0;
+#pragma omp simd reduction(| : broken)
+        for (size_t i = 0; i < parameters[k]->floats; i++)
+            broken |= !isfinite(values[i]);
+        if (broken)
+            return parameters[k];
+    }
+    return NULL;
+}
+
 /* Takes one batch, which starts at sample `first`. */
 typedef tc_status batch_task(void *result, tc_model *model, const tc_model_batch *batch,
                              size_t first, tc_context *context);

@@ -38,6 +38,9 @@ void tc_trained_clear(tc_trained *trained);
 /* Fills an empty list, which the caller clears whatever the status. */
 tc_status tc_copy_names(tc_names *copy, char *const *names, size_t count, tc_context *context);
 
+/* The first that has a value that is not finite, or NULL. */
+const tc_parameter *tc_broken_parameter(const tc_trained *trained);
+
 /* Fills an empty array with a row for each sample: its code, or a classifier's features z. One
  * that overflows is refused. */
 tc_status tc_trained_codes(tc_array *codes, const tc_trained *trained, const tc_part *part,
