@@ -68,6 +68,17 @@ def test_columns_go_by_name(home, tmp_path):
     assert rows("embed", home / "autoencoder", turned) == table
     renamed = write_table(tmp_path / "renamed.csv", VALUES, None, ["height", "width", "mass"])
     assert "'mass'" in refusal("embed", home / "autoencoder", renamed)
+    wider = write_table(tmp_path / "wider.csv", VALUES[:, [0, 0, 1, 2]], None, ["kind", *COLUMNS])
+    assert "'kind' is not in" in refusal("embed", home / "autoencoder", wider)
+
+
+def test_case_matters_only_where_it_tells_columns_apart(tmp_path):
+    data = write_table(tmp_path / "data.csv", VALUES, None, ["dx", "dX", "depth"])
+    train("autoencoder --steps 1", data, tmp_path / "run")
+    other = write_table(tmp_path / "other.csv", VALUES[:, ::-1], None, ["Depth", "dX", "dx"])
+    assert rows("embed", tmp_path / "run", other) == rows("embed", tmp_path / "run", data)
+    write_table(other, VALUES, None, ["DX", "dX", "depth"])
+    assert "'DX' is not in" in refusal("embed", tmp_path / "run", other)
 
 
 def test_the_order_of_colours_is_never_guessed(tmp_path):

@@ -1,6 +1,7 @@
 #include "trainer/data/names.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "core/runtime/memory.h"
 #include "trainer/data/samples.h"
@@ -10,12 +11,29 @@ typedef struct {
     size_t place;
 } entry;
 
-static int compare_entries(const void *first, const void *second)
+static int compare_in_any_case(const void *first, const void *second)
 {
-    return strcmp(((const entry *)first)->name, ((const entry *)second)->name);
+    return strcasecmp(((const entry *)first)->name, ((const entry *)second)->name);
 }
 
-tc_status tc_find_names(size_t *places, tc_names names, tc_names known, tc_context *context)
+static int compare_entries(const void *first, const void *second)
+{
+    int order = compare_in_any_case(first, second);
+    return order ? order : strcmp(((const entry *)first)->name, ((const entry *)second)->name);
+}
+
+/* NULL unless exactly one fits. */
+static const entry *find_in_any_case(const entry *wanted, const entry *sorted, size_t count)
+{
+    const entry *found = bsearch(wanted, sorted, count, sizeof *sorted, compare_in_any_case);
+    bool several =
+        found && ((found > sorted && !compare_in_any_case(found - 1, wanted)) ||
+                  (found + 1 < sorted + count && !compare_in_any_case(found + 1, wanted)));
+    return several ? NULL : found;
+}
+
+tc_status tc_find_names(size_t *places, tc_names names, tc_names known, bool any_case,
+                        tc_context *context)
 {
     entry *sorted = tc_allocate(known.count, sizeof *sorted, context);
     if (!sorted)
@@ -24,8 +42,10 @@ tc_status tc_find_names(size_t *places, tc_names names, tc_names known, tc_conte
         sorted[i] = (entry){known.names[i], i};
     qsort(sorted, known.count, sizeof *sorted, compare_entries);
     for (size_t i = 0; i < names.count; i++) {
-        const entry *found = bsearch(&(entry){names.names[i], 0}, sorted, known.count,
-                                     sizeof *sorted, compare_entries);
+        const entry wanted = {names.names[i], 0};
+        const entry *found = bsearch(&wanted, sorted, known.count, sizeof *sorted, compare_entries);
+        if (!found && any_case)
+            found = find_in_any_case(&wanted, sorted, known.count);
         places[i] = found ? found->place : known.count;
     }
     free(sorted);
@@ -37,7 +57,7 @@ static tc_status renumber(tc_labels *labels, tc_names *copy, size_t *places, tc_
                           tc_context *context)
 {
     tc_names own = {labels->class_count, labels->names};
-    TC_TRY(tc_find_names(places, own, known, context));
+    TC_TRY(tc_find_names(places, own, known, false, context));
     for (size_t i = 0; i < own.count; i++)
         if (places[i] == known.count)
             return tc_fail(context, TC_BAD_INPUT, "the class '%.40s' is not in the training data",

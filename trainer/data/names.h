@@ -5,7 +5,8 @@
 #include "core/input/input.h"
 
 /* places[i] becomes the place of names[i] among the known ones, or their count if it is not there.
- */
-tc_status tc_find_names(size_t *places, tc_names names, tc_names known, tc_context *context);
+ * With `any_case`, a name that is not there finds the only one that differs in case alone. */
+tc_status tc_find_names(size_t *places, tc_names names, tc_names known, bool any_case,
+                        tc_context *context);
 
 #endif

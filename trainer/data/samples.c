@@ -57,6 +57,8 @@ static tc_status open_source(reader *self, const char *path, tc_context *context
 
 static bool same_names(const tc_names *a, const tc_names *b)
 {
+    if (a->count != b->count)
+        return false;
     for (size_t i = 0; i < a->count; i++)
         if (strcmp(a->names[i], b->names[i]) != 0)
             return false;
@@ -69,18 +71,20 @@ static tc_status match_columns(reader *self, tc_names *names, tc_context *contex
     const tc_names *known = self->format->columns;
     for (size_t k = 0; k < self->size; k++)
         self->places[k] = k;
-    if (!known || known->count != self->size || names->count == 0 || same_names(names, known))
+    if (!known || known->count == 0 || names->count < known->count || same_names(names, known))
         return TC_OK;
-    TC_TRY(tc_find_names(self->places, *names, *known, context));
+    TC_TRY(tc_find_names(self->places, *names, *known, true, context));
     char **moved = tc_allocate(self->size, sizeof *moved, context);
     if (!moved)
         return TC_NO_MEMORY;
     for (size_t k = 0; k < self->size; k++) {
-        bool unknown = self->places[k] == self->size;
+        bool unknown = self->places[k] == known->count;
         if (unknown || moved[self->places[k]]) {
             free(moved);
             return tc_fail(context, TC_BAD_INPUT, "the column '%.40s' %s", names->names[k],
-                           unknown ? "is not in the training data" : "comes twice");
+                           unknown ? "is not in the training data; --columns or --label-column "
+                                     "leaves a column out"
+                                   : "comes twice");
         }
         moved[self->places[k]] = names->names[k];
     }
@@ -93,6 +97,8 @@ static tc_status arrange(tc_samples *samples, reader *self, tc_context *context)
 {
     const tc_grid *grid = &self->grid;
     const tc_npy *source = &self->source;
+    TC_TRY(tc_grid_names(&samples->columns, grid, context));
+    TC_TRY(match_columns(self, &samples->columns, context));
     tc_file_shape shape = {&self->size, 1, false};
     if (source->axes > 2 && self->size == source->columns && !self->format->table.columns)
         shape = (tc_file_shape){source->shape + 1, source->axes - 1, grid->channels_first};
@@ -103,8 +109,6 @@ static tc_status arrange(tc_samples *samples, reader *self, tc_context *context)
     samples->colours = tc_arranged_colours(&arrangement);
     samples->extent = self->format->flatten ? (tc_extent){1, 1, self->size} : arrangement.extent;
 
-    TC_TRY(tc_grid_names(&samples->columns, grid, context));
-    TC_TRY(match_columns(self, &samples->columns, context));
     for (size_t column = 0; column < source->columns; column++) {
         size_t k = grid->is_npy ? grid->selection.place[column] : column;
         if (k == TC_NO_COLUMN)
