@@ -40,14 +40,18 @@ size_t tc_batches_per_epoch(size_t training_count, const tc_batch_options *optio
     return anchors ? training_count / anchors : 0;
 }
 
-static tc_status check_options(const tc_part *training, const tc_batch_options *options,
-                               tc_context *context)
+tc_status tc_check_batch_options(const tc_part *training, const tc_batch_options *options,
+                                 tc_context *context)
 {
     const tc_samples *samples = training->samples;
-    size_t run = run_length(options);
+    size_t run = run_length(options), floats;
     if (options->size == 0 || options->size % run != 0)
         return tc_fail(context, TC_BAD_INPUT, "a batch of %zu is no whole number of %s of %zu",
                        options->size, run > 1 ? "sub-batches" : "runs", run);
+    if (__builtin_mul_overflow(options->size, tc_extent_floats(samples->extent), &floats) ||
+        floats > TC_MAX_INPUT_NUMBERS)
+        return tc_fail(context, TC_LIMIT, "a batch is past the limit of %d numbers",
+                       TC_MAX_INPUT_NUMBERS);
     if (training->count == 0)
         return TC_OK;
     if (tc_batches_per_epoch(training->count, options) == 0)
@@ -83,11 +87,8 @@ static void group_by_class(tc_batcher *self)
 static tc_status allocate(tc_batcher *self, tc_context *context)
 {
     const tc_samples *samples = self->training.samples;
-    size_t count = self->training.count, size = self->options.size, floats;
-    if (__builtin_mul_overflow(size, tc_extent_floats(samples->extent), &floats) ||
-        floats > TC_MAX_INPUT_NUMBERS)
-        return tc_fail(context, TC_LIMIT, "a batch is past the limit of %d numbers",
-                       TC_MAX_INPUT_NUMBERS);
+    size_t count = self->training.count, size = self->options.size;
+    size_t floats = size * tc_extent_floats(samples->extent);
     self->order = tc_allocate(3 * count + 4 * size, sizeof *self->order, context);
     self->class_starts = tc_allocate(samples->labels.class_count + 1, sizeof(size_t), context);
     self->cropped = tc_allocate(tc_sample_bytes(samples), 1, context);
@@ -109,7 +110,7 @@ tc_status tc_batcher_create(tc_batcher **batcher, const tc_part *training,
                             tc_context *context)
 {
     *batcher = NULL;
-    TC_TRY(check_options(training, options, context));
+    TC_TRY(tc_check_batch_options(training, options, context));
     tc_batcher *self = tc_allocate(1, sizeof *self, context);
     if (!self)
         return TC_NO_MEMORY;

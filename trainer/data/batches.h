@@ -20,6 +20,10 @@ typedef struct {
     bool flip;           /* left to right, half of the time */
 } tc_batch_options;
 
+/* Refuses what tc_batcher_create would. */
+tc_status tc_check_batch_options(const tc_part *training, const tc_batch_options *options,
+                                 tc_context *context);
+
 typedef struct tc_batcher tc_batcher;
 
 /* Borrows the part's rows and the scaling. A part too small for one batch is refused. To serve only

@@ -238,6 +238,12 @@ size_t tc_steps_per_epoch(const tc_recipe *recipe, size_t training_rows)
     return tc_batches_per_epoch(training_rows, &options);
 }
 
+tc_status tc_check_batches(const tc_training *training, tc_context *context)
+{
+    tc_batch_options options = batch_options(&training->trained.recipe, false);
+    return tc_check_batch_options(&training->split.training, &options, context);
+}
+
 tc_status tc_take_steps(tc_run_state *state, double checkpoint_seconds, tc_context *context)
 {
     tc_training *training = state->training;

@@ -18,6 +18,9 @@ typedef struct {
 /* Makes room for the best weights, if the run will need it. Free `best`. */
 tc_status tc_run_state_init(tc_run_state *state, tc_training *training, tc_context *context);
 
+/* Refuses batches that the training rows cannot give. */
+tc_status tc_check_batches(const tc_training *training, tc_context *context);
+
 /* Takes the steps that are left, writing checkpoints if the run has a folder, and leaves the model
  * with the weights to keep. Divergence is TC_OK, with the outcome's flag set. */
 tc_status tc_take_steps(tc_run_state *state, double checkpoint_seconds, tc_context *context);

@@ -54,6 +54,8 @@ static tc_status prepare(tc_training *training, const tc_recipe *given, const tc
                        "%zu training row%s cannot fill a batch of %zu; give more rows or a smaller "
                        "--batch",
                        rows, rows == 1 ? "" : "s", recipe->batch);
+    if (learns)
+        TC_TRY(tc_check_batches(training, context));
     if (!learns && recipe->latent > tc_extent_floats(recipe->input))
         return tc_fail(context, TC_BAD_INPUT, "--latent %zu is more than the data's %zu columns",
                        recipe->latent, tc_extent_floats(recipe->input));
