@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from program import refusal, run
-from runs import QUICK, animals, contents, train, write_table
+from runs import QUICK, animals, contents, read_tensors, train, write_table
 
 VALUES, CLASSES = animals()
 SMALL = "classifier --hidden 4 --steps 1"
@@ -20,3 +20,13 @@ def test_a_refused_padding_spares_the_run_that_is_there(table, tmp_path):
     before = contents(out)
     assert "too much" in refusal(f"train {words} --crop-padding 1 --data", table, "--out", out)
     assert contents(out) == before
+
+
+def test_the_labels_never_become_a_column(tmp_path):
+    numbered = np.c_[VALUES, CLASSES]
+    data, copy = (write_table(tmp_path / name, numbered, columns="abcy") for name in "xy")
+    train(f"{SMALL} --label-column 4 --labels {tmp_path}/./x", data, tmp_path / "run")
+    assert read_tensors(tmp_path / "run/model.safetensors")[1]["columns"] == list("abc")
+    words = f"train {SMALL} --label-column y --labels {copy} --data {data} --out {tmp_path}/other"
+    assert "would give the labels away" in refusal(words)
+    run(f"{words} --columns a,b", **QUICK)

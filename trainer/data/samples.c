@@ -1,6 +1,7 @@
 #include "trainer/data/samples.h"
 
 #include <float.h>
+#include <sys/stat.h>
 
 #include "core/input/grid.h"
 #include "core/input/source.h"
@@ -213,12 +214,32 @@ static tc_status read_labels(tc_samples *samples, const char *path, const tc_sam
                    header_in_doubt ? "; if its first line is a header, make that 'label'" : "");
 }
 
+static bool same_file(const char *first, const char *second)
+{
+    struct stat a, b;
+    return strcmp(first, second) == 0 || (stat(first, &a) == 0 && stat(second, &b) == 0 &&
+                                          a.st_dev == b.st_dev && a.st_ino == b.st_ino);
+}
+
+/* A model that is given its labels as a column seems perfect. */
+static tc_status check_labels_are_apart(const tc_samples *samples, const char *path,
+                                        const tc_table_options *table, tc_context *context)
+{
+    for (size_t k = 0; table->label_column && !table->columns && k < samples->columns.count; k++)
+        if (strcmp(samples->columns.names[k], table->label_column) == 0)
+            return tc_fail(context, TC_BAD_INPUT,
+                           "%.160s has a column '%.40s' too, which would give the labels away; "
+                           "leave out the file of labels, or choose --columns",
+                           path, table->label_column);
+    return TC_OK;
+}
+
 tc_status tc_read_samples(tc_samples *samples, const char *path, const tc_samples_format *format,
                           tc_context *context)
 {
     tc_samples_clear(samples);
     tc_table_options table = format->table;
-    if (format->labels && strcmp(format->labels, path) != 0)
+    if (format->labels && !same_file(format->labels, path))
         table.label_column = NULL;
     reader self = {.format = format, .grid = {.rules = {.options = &table}}};
     tc_status status = tc_name_source(read_values(samples, &self, path, context), path, context);
@@ -226,6 +247,8 @@ tc_status tc_read_samples(tc_samples *samples, const char *path, const tc_sample
     free(self.places);
     free(self.offsets);
     free(self.row);
+    if (status == TC_OK && format->labels)
+        status = check_labels_are_apart(samples, path, &format->table, context);
     if (status == TC_OK && format->labels)
         status = read_labels(samples, path, format, context);
     if (status != TC_OK)
