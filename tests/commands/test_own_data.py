@@ -30,3 +30,11 @@ def test_the_labels_never_become_a_column(tmp_path):
     words = f"train {SMALL} --label-column y --labels {copy} --data {data} --out {tmp_path}/other"
     assert "would give the labels away" in refusal(words)
     run(f"{words} --columns a,b", **QUICK)
+
+
+def test_measurements_are_not_classes(table, tmp_path):
+    np.save(tmp_path / "pairs.npy", np.arange(120) // 2)
+    train(f"{SMALL} --labels {tmp_path}/pairs.npy", table, tmp_path / "run")
+    np.save(tmp_path / "sizes.npy", np.arange(120) / 8)
+    words = f"train {SMALL} --labels {tmp_path}/sizes.npy --data {table} --out {tmp_path}/other"
+    assert "120 rows have 120 different labels" in refusal(words)

@@ -6,6 +6,8 @@
 
 #include "trainer/data/named.h"
 
+enum { FEW_ROWS = 20 };
+
 void tc_dataset_clear(tc_dataset *dataset)
 {
     tc_samples_clear(&dataset->training);
@@ -46,6 +48,12 @@ static tc_status check_classes(tc_dataset *dataset, tc_context *context)
         return tc_fail(context, TC_BAD_INPUT,
                        "a classifier needs two classes, but every label is '%.40s'",
                        labels->names[0]);
+    if (dataset->test.count == 0 && labels->count > FEW_ROWS &&
+        labels->class_count > labels->count / 2)
+        return tc_fail(context, TC_BAD_INPUT,
+                       "%zu rows have %zu different labels, such as '%.40s', so few held-out rows "
+                       "would be of a known class; are they measurements or identifiers?",
+                       labels->count, labels->class_count, labels->names[0]);
     if (dataset->test.count == 0)
         return TC_OK;
     tc_status status =
