@@ -1,3 +1,6 @@
+#include <inttypes.h>
+#include <limits.h>
+
 #include "commands/layer/inputs.h"
 #include "commands/layer/points.h"
 #include "commands/list.h"
@@ -5,6 +8,8 @@
 #include "commands/train/request.h"
 #include "core/runtime/memory.h"
 #include "trainer/run/checkpoint.h"
+#include "trainer/run/folder.h"
+#include "trainer/run/records.h"
 
 enum { CODES, SCALED, LABELS, PREDICTIONS };
 static const char *const tables[] = {"codes", "scaled", "labels", "predictions", NULL};
@@ -23,6 +28,23 @@ static tc_status read_data(tc_samples *samples, const tc_trained *trained, const
     if (call->table == LABELS && samples->labels.count == 0)
         return tc_fail(call->context, TC_BAD_INPUT, "%s has no labels", call->operands[1]);
     return TC_OK;
+}
+
+/* An audit cannot tell training rows from others, but a run's folder knows its own data. */
+static void note_training_rows(const tc_samples *samples, const tc_call *call)
+{
+    char path[PATH_MAX], checksum[9];
+    tc_run_settings settings;
+    snprintf(path, sizeof path, "%s/%s", call->operands[0], tc_run_file_names[TC_RUN_SETTINGS]);
+    if (tc_load_settings(&settings, path, &(tc_context){0}) != TC_OK ||
+        !tc_method_classifies(settings.recipe.method))
+        return;
+    snprintf(checksum, sizeof checksum, "%08" PRIx32, tc_samples_checksum(samples));
+    if (strncmp(settings.data, checksum, strlen(checksum)) == 0)
+        tc_note(call->context,
+                "%s holds the rows that the model was trained on, which void an audit; the "
+                "held-out rows are in the run's %s",
+                call->operands[1], tc_run_file_names[TC_RUN_TEST_CODES]);
 }
 
 static tc_status encode(tc_array *codes, const tc_trained *trained, const tc_part *part,
@@ -75,6 +97,8 @@ static tc_status deliver(tc_call *call, const tc_trained *trained, const tc_samp
                          tc_array *points)
 {
     tc_part all = tc_all_samples(samples);
+    if (call->table == CODES)
+        note_training_rows(samples, call);
     if (call->figure || call->table == CODES || call->table == PREDICTIONS)
         TC_TRY(encode(points, trained, &all, call));
     if (call->table == PREDICTIONS)

@@ -38,3 +38,11 @@ def test_measurements_are_not_classes(table, tmp_path):
     np.save(tmp_path / "sizes.npy", np.arange(120) / 8)
     words = f"train {SMALL} --labels {tmp_path}/sizes.npy --data {table} --out {tmp_path}/other"
     assert "120 rows have 120 different labels" in refusal(words)
+
+
+def test_rows_that_are_not_held_out_are_named(table, tmp_path):
+    other, out = write_table(tmp_path / "other.csv", VALUES + 1, CLASSES), tmp_path / "run"
+    for test in table, other:
+        result = run(f"train {SMALL} --data {table} --test {test} --overwrite --out {out}", **QUICK)
+        assert ("nothing is held out" in result.stderr) == (test == table)
+        assert ("void an audit" in run("embed", out, test).stderr) == (test == table)

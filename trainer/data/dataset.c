@@ -90,7 +90,7 @@ static tc_status is_standardised(bool *is, const tc_samples *samples, tc_context
     return status;
 }
 
-static uint64_t fingerprint(const tc_samples *samples)
+uint32_t tc_samples_checksum(const tc_samples *samples)
 {
     if (samples->count == 0)
         return 0;
@@ -103,7 +103,7 @@ static uint64_t fingerprint(const tc_samples *samples)
         sum = crc32_z(sum, (const Bytef *)labels->classes, labels->count * sizeof(uint32_t));
     for (size_t i = 0; i < labels->class_count; i++)
         sum = crc32_z(sum, (const Bytef *)labels->names[i], strlen(labels->names[i]) + 1);
-    return sum;
+    return (uint32_t)sum;
 }
 
 static tc_status load(tc_dataset *dataset, const tc_dataset_source *source, tc_context *context)
@@ -119,7 +119,12 @@ static tc_status load(tc_dataset *dataset, const tc_dataset_source *source, tc_c
                        : !source->classifies && are_byte_images(&dataset->training)
                            ? TC_SCALING_BYTES
                            : TC_SCALING_STANDARD;
-    dataset->fingerprint = fingerprint(&dataset->training) << 32 | fingerprint(&dataset->test);
+    uint64_t training = tc_samples_checksum(&dataset->training);
+    uint64_t test = tc_samples_checksum(&dataset->test);
+    dataset->fingerprint = training << 32 | test;
+    if (dataset->test.count > 0 && test == training)
+        tc_note(context, "the test data are the training data, so nothing is held out: the test "
+                         "figures flatter the model, and its codes are not fit for an audit");
     return TC_OK;
 }
 

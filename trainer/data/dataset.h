@@ -38,8 +38,11 @@ typedef struct {
     /* What suits the data and the kind of model, unless the user says otherwise. An autoencoder is
      * `bounded` exactly when its scaling is TC_SCALING_BYTES. */
     tc_scaling_kind scaling;
-    uint64_t fingerprint; /* of the values, extents and labels, whatever their files' format */
+    uint64_t fingerprint; /* the training samples' checksum, then the test samples' */
 } tc_dataset;
+
+/* Of the values, extent and labels, whatever their files' format. */
+uint32_t tc_samples_checksum(const tc_samples *samples);
 
 void tc_dataset_clear(tc_dataset *dataset);
 
