@@ -62,6 +62,12 @@ def test_a_mat_file_may_have_other_sizes_and_more_than_ten_classes(file):
     assert {"10", "11"} <= {row["class"] for row in rows("audit --b 2 --beta 1", path)}
 
 
+def test_ten_is_zero_only_in_images_of_svhns_size(file):
+    for images, name in (IMAGES[:4], "0"), (IMAGES[:4, :1], "10"), (IMAGES[:4, :, :8], "10"):
+        path = file(mat(X=images.transpose(2, 3, 1, 0), y=[9, 9, 10, 10]))
+        assert {row["class"] for row in rows("audit --b 2 --beta 1", path)} == {"9", name}
+
+
 @pytest.mark.parametrize(
     ("code", "dtype"), [(9, "i1"), (11, ">i2"), (12, ">i4"), (13, ">f4"), (14, ">f8")]
 )

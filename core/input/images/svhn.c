@@ -9,6 +9,7 @@
 
 enum { VERSION_AT = 124, ORDER_AT = 126, HEADER_BYTES = 128, WORD = 4, TAG_BYTES = 8 };
 enum { LEVEL_5 = 0x100, MATRIX = 14, COMPRESSED = 15 };
+enum { SVHN_SIDE = 32, SVHN_CHANNELS = 3 };
 
 typedef struct {
     const char *at, *end;
@@ -114,7 +115,6 @@ static tc_status find_variables(tc_npy *x, tc_npy *y, elements source, tc_contex
     return TC_OK;
 }
 
-/* SVHN calls the digit 0 class 10. */
 static bool counts_from_one_to_ten(const tc_npy *labels)
 {
     for (size_t row = 0; row < labels->rows; row++) {
@@ -152,7 +152,9 @@ static tc_status arrange(tc_npy *images, tc_image_labels *labels, const tc_npy *
                               .axes = 1,      .shape = {label_count},
                               .strides = {1}, .rows = label_count,
                               .columns = 1};
-    labels->ten_is_zero = counts_from_one_to_ten(&labels->values);
+    /* SVHN calls the digit 0 class 10. Other files count from 1 because MATLAB does. */
+    labels->ten_is_zero = height == SVHN_SIDE && width == SVHN_SIDE && channels == SVHN_CHANNELS &&
+                          counts_from_one_to_ten(&labels->values);
     return TC_OK;
 }
 
