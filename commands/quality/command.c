@@ -1,4 +1,7 @@
+#include <float.h>
+#include <math.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "analysis/quality/topology.h"
 #include "commands/layer/inputs.h"
@@ -125,12 +128,32 @@ static tc_status read_embedding(job *self)
     return status;
 }
 
+/* By a power of two each, so that their squares neither overflow nor vanish. */
+static tc_status bring_columns_near_one(const tc_array *points, tc_context *context)
+{
+    double *sizes = tc_allocate(points->columns, sizeof *sizes, context);
+    if (!sizes)
+        return TC_NO_MEMORY;
+    for (size_t i = 0; i < points->rows; i++)
+        for (size_t k = 0; k < points->columns; k++)
+            sizes[k] = MAX(sizes[k], fabs(tc_array_row(points, i)[k]));
+    for (size_t k = 0; k < points->columns; k++)
+        sizes[k] = ldexp(1, -ilogb(fmax(sizes[k], DBL_MIN)));
+    for (size_t i = 0; i < points->rows; i++)
+        for (size_t k = 0; k < points->columns; k++)
+            tc_array_row(points, i)[k] *= sizes[k];
+    free(sizes);
+    return TC_OK;
+}
+
 /* As the trainer does, but without rounding to single precision. */
 static tc_status scale_data(tc_space *data, tc_scaling_kind kind, tc_context *context)
 {
     if (data->kind != TC_SPACE_POINTS)
         return tc_fail(context, TC_BAD_INPUT, "--scaling is for points, not distances");
     const tc_array *points = &data->points;
+    if (kind == TC_SCALING_STANDARD)
+        TC_TRY(bring_columns_near_one(points, context));
     tc_samples samples = {points->rows,
                           {1, 1, points->columns},
                           .storage = TC_STORED_DOUBLES,

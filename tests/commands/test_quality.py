@@ -112,6 +112,13 @@ def test_scalings(save):
     assert "from 0 to 255" in refusal("quality --scaling bytes", *save(-data, embedding))
 
 
+def test_standard_scaling_ignores_any_unit(save):
+    data = np.random.default_rng(2).normal(size=(40, 4)) * [1, 1, 1, 0]
+    wanted = measures(*save(data, data[:, :2]), "--scaling=standard")
+    found = measures(*save(data * [1e-200, 1, 1e200, 1], data[:, :2]), "--scaling=standard")
+    assert found == pytest.approx(wanted, rel=1e-10)
+
+
 def test_a_metric_or_its_matrix(save):
     data, embedding = example()
     found = measures(*save(data, embedding), "--metric=cosine")
