@@ -221,10 +221,20 @@ static tc_status import_model(const tc_safetensors *file, const tc_trained *trai
     return TC_OK;
 }
 
+/* Each batch reads all the weights of a dense network, and no code depends on its size. */
+static void widen_batch(tc_recipe *recipe)
+{
+    enum { AMPLE_BATCH = 192 };
+    if (recipe->architecture == TC_ARCHITECTURE_DENSE &&
+        tc_extent_floats(recipe->input) <= TC_MAX_LAYER_WIDTH)
+        recipe->batch = AMPLE_BATCH;
+}
+
 static tc_status read_trained(tc_trained *trained, const tc_safetensors *file, const char *path,
                               tc_context *context)
 {
     TC_TRY(describe(trained, file, path, context));
+    widen_batch(&trained->recipe);
     trained->engine = (tc_engine){.isa = context->isa, .threads = context->threads};
     tc_status status =
         tc_model_create(&trained->model, &trained->recipe, &trained->engine, false, context);
