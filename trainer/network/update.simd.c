@@ -26,7 +26,8 @@ static void adam(const tc_parameter *parameter, size_t first, size_t count, cons
                                tc_vf_all((float)(1 - TC_ADAM_SECOND)), square);
         tc_vf_store(momentum + k, mean);
         tc_vf_store(squares + k, square);
-        tc_vf_store(values + k, tc_vf_mul_add(rate, mean / (tc_vf_near_sqrt(square) + epsilon), value));
+        tc_vf_store(values + k,
+                    tc_vf_mul_add(rate, mean / (tc_vf_near_sqrt(square) + epsilon), value));
     }
 }
 

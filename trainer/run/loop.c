@@ -30,7 +30,7 @@ typedef struct {
     tc_pause checkpoint_pause, log_pause;
     tc_crew crew;
     int active_levels; /* OpenMP's, as the caller set them */
-    bool quick, torn; /* the last step was quick; it was cut short */
+    bool quick, torn;  /* the last step was quick; it was cut short */
     tc_context uninterrupted;
 } loop;
 
