@@ -116,7 +116,7 @@ def test_a_finished_run_is_replaced_only_when_asked(data, tmp_path):
         ("--steps 9", data, "finished run"),
         ("--steps 8 --resume", data, "has --steps 9, not 8"),
         ("--resume", data, "--steps 9, not unset"),
-        ("--steps 20 --rate 0.5 --resume", data, "--rate 0.0002727, not 0.5"),
+        ("--steps 20 --rate 0.5 --resume", data, "--rate 0.003, not 0.5"),
         ("--steps 9 --seed 1 --resume", data, "--seed 0, not 1"),
         ("--steps 9 --resume", other, "other data"),
         ("--batch 500 --overwrite", data, "smaller --batch"),

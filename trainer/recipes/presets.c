@@ -14,7 +14,7 @@ const char *const tc_method_names[] = {"topoae", "ae",      "topopca",  "vae",  
 
 /* clang-format off */
 
-/* Unmarked rows are the authors'. They give none for those marked, which follow a neighbour. */
+/* Unmarked rows are the authors'. They give none for those marked. */
 static const struct {
     size_t batch;
     double rate, weight;
@@ -23,8 +23,8 @@ static const struct {
         [TC_METHOD_TOPOAE]  = { 28, 2.727e-4, 0.4336},
         [TC_METHOD_AE]      = { 84, 6.406e-4, 0},
         [TC_METHOD_TOPOPCA] = { 24, 2.989e-3, 1.715},
-        [TC_METHOD_VAE]     = { 84, 6.406e-4, 0},       /* as ae */
-        [TC_METHOD_TOPOVAE] = { 28, 2.727e-4, 0.4336}}, /* as topoae */
+        [TC_METHOD_VAE]     = { 66, 1.268e-3, 0},       /* from our search */
+        [TC_METHOD_TOPOVAE] = { 86, 3.849e-3, 1.565}},  /* from our search */
     [TC_PRESET_FASHION_MNIST] = {
         [TC_METHOD_TOPOAE]  = { 95, 6.514e-3, 2.2258},
         [TC_METHOD_AE]      = { 61, 5.077e-4, 0},
@@ -114,6 +114,9 @@ static tc_recipe autoencoder_recipe(tc_preset preset, tc_method method, const tc
     recipe.patience = 10;
     if (preset == TC_PRESET_AUTOENCODER)
         recipe.batch = fit_to(samples, recipe.batch, 2);
+    /* At the rates of SPHERES, a small table's 100 epochs end long before it is fitted. */
+    if (preset == TC_PRESET_AUTOENCODER && like == TC_PRESET_SPHERES)
+        recipe.rate = 3e-3;
     return recipe;
 }
 
