@@ -4,8 +4,8 @@
 
 #include "bounds/confidence.h"
 #include "commands/layer/inputs.h"
+#include "commands/layer/values.h"
 #include "commands/list.h"
-#include "core/numbers/axis.h"
 #include "core/runtime/memory.h"
 #include "persistence/rips/rips.h"
 
@@ -46,39 +46,16 @@ static const tc_column columns[] = {
     {.name = "attempts", .kind = TC_COLUMN_INTEGER, .hidden = true},
     {.name = "n", .kind = TC_COLUMN_INTEGER}};
 
-static tc_status read_axis(tc_axis *axis, const tc_call *call, const char *name)
-{
-    tc_status status = tc_axis_parse(axis, tc_call_text(call, name), call->context);
-    if (status != TC_OK)
-        tc_locate_message(call->context, "--%s", name);
-    return status;
-}
-
-static tc_status check_probability(const fmpq_t value, const char *name, tc_context *context)
-{
-    if (fmpq_sgn(value) > 0 && fmpq_cmp_ui(value, 1) < 0)
-        return TC_OK;
-    return tc_fail(context, TC_BAD_INPUT, "--%s is strictly between 0 and 1, as in 0.95", name);
-}
-
-static void complement(fmpq_t result, const fmpq_t probability)
-{
-    fmpq_sub_ui(result, probability, 1);
-    fmpq_neg(result, result);
-}
-
 static tc_status read_level(level *own, const job *self, size_t index)
 {
     const tc_call *call = self->call;
     tc_axis_value(own->confidence, &self->confidences, index);
-    TC_TRY(check_probability(own->confidence, "confidence", call->context));
+    TC_TRY(tc_call_complement(own->risk, own->confidence, call, "confidence"));
     fmpq_set_si(own->assurance, USUAL_ODDS - 1, USUAL_ODDS);
     if (fmpq_cmp(own->confidence, own->assurance) > 0)
         fmpq_set(own->assurance, own->confidence);
     TC_TRY(tc_call_rational(own->assurance, call, "assurance"));
-    TC_TRY(check_probability(own->assurance, "assurance", call->context));
-    complement(own->risk, own->confidence);
-    complement(own->error, own->assurance);
+    TC_TRY(tc_call_complement(own->error, own->assurance, call, "assurance"));
     int64_t trials = 0;
     TC_TRY(tc_call_integer(&trials, call, "trials", 1, TC_MAX_CONFIDENCE_TRIALS));
     own->standard = (tc_plan_standard){own->risk, own->error, (ulong)trials};
@@ -100,10 +77,8 @@ static tc_status read_target(tc_plan_options *options, const tc_call *call)
 static tc_status read_questions(job *self)
 {
     tc_context *context = self->call->context;
-    TC_TRY(read_axis(&self->epsilons, self->call, "epsilon"));
-    TC_TRY(read_axis(&self->confidences, self->call, "confidence"));
-    if (fmpq_sgn(self->epsilons.least) < 0)
-        return tc_fail(context, TC_BAD_INPUT, "--epsilon is a distance, and cannot be negative");
+    TC_TRY(tc_call_axis(&self->epsilons, self->call, "epsilon", TC_NOT_BELOW_ZERO));
+    TC_TRY(tc_call_axis(&self->confidences, self->call, "confidence", TC_NOT_BELOW_ZERO));
     size_t levels = self->confidences.count, count = self->epsilons.count * levels;
     if (count > MOST_PLANS)
         return tc_fail(context, TC_LIMIT, "%zu combinations are past the limit of %d", count,

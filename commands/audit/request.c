@@ -4,30 +4,9 @@
 
 #include "bounds/psi/chained.h"
 #include "commands/audit/references.h"
+#include "commands/layer/values.h"
 
 enum { DIGITS_FOR_PEOPLE = 4, MOST_DIGITS = 15, MOST_CHOSEN_STEPS = 20 };
-
-static tc_status read_axis(tc_axis *axis, const tc_call *call, const char *name)
-{
-    const char *text = tc_call_text(call, name);
-    tc_status status = text ? tc_axis_parse(axis, text, call->context) : TC_OK;
-    if (status == TC_OK && text && fmpq_sgn(axis->least) <= 0)
-        status = tc_fail(call->context, TC_BAD_INPUT, "every value must be above 0");
-    if (status != TC_OK)
-        tc_locate_message(call->context, "--%s", name);
-    return status;
-}
-
-static tc_status read_error(fmpq_t error, const tc_call *call)
-{
-    TC_TRY(tc_call_rational(error, call, "confidence"));
-    if (fmpq_sgn(error) <= 0 || fmpq_cmp_ui(error, 1) >= 0)
-        return tc_fail(call->context, TC_BAD_INPUT,
-                       "--confidence must be strictly between 0 and 1, such as 0.95, not %.40s",
-                       tc_call_text(call, "confidence"));
-    tc_one_minus(error, error);
-    return TC_OK;
-}
 
 static tc_status check_combination(const tc_call *call)
 {
@@ -55,8 +34,8 @@ static tc_status read_sets(tc_audit_request *request, const tc_call *call)
     size_t chained;
     TC_TRY(check_combination(call));
     TC_TRY(tc_call_choice(&chained, call, "bound", bounds));
-    TC_TRY(read_axis(&request->radii, call, "radius"));
-    TC_TRY(read_axis(&request->steps, call, "l"));
+    TC_TRY(tc_call_axis(&request->radii, call, "radius", TC_ABOVE_ZERO));
+    TC_TRY(tc_call_axis(&request->steps, call, "l", TC_ABOVE_ZERO));
     ulong greatest_l = chained ? TC_MAX_CHAIN : TC_MAX_B;
     if (!request->steps.integral)
         return tc_fail(call->context, TC_BAD_INPUT, "--l takes whole numbers");
@@ -78,8 +57,8 @@ static tc_status read_options(tc_audit_request *request, const tc_call *call)
     request->b = (size_t)b;
     request->digits = digits;
     request->question.everywhere = tc_call_has(call, "band") || !tc_call_has(call, "beta");
-    TC_TRY(read_error(request->error, call));
-    TC_TRY(read_axis(&request->betas, call, "beta"));
+    TC_TRY(tc_call_error(request->error, call));
+    TC_TRY(tc_call_axis(&request->betas, call, "beta", TC_ABOVE_ZERO));
     return read_sets(request, call);
 }
 

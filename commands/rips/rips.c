@@ -1,4 +1,5 @@
 #include "commands/layer/inputs.h"
+#include "commands/layer/values.h"
 #include "commands/list.h"
 #include "commands/rips/ripser_text.h"
 #include "core/numbers/axis.h"
@@ -36,13 +37,9 @@ typedef struct {
 static tc_status read_scales(job *self)
 {
     tc_context *context = self->call->context;
-    tc_status status = tc_axis_parse(&self->scales, tc_call_text(self->call, "scale"), context);
-    if (status != TC_OK) {
-        tc_locate_message(context, "--scale");
-        return status;
-    }
+    TC_TRY(tc_call_axis(&self->scales, self->call, "scale", TC_NOT_BELOW_ZERO));
     double greatest = tc_rational_nearest(self->scales.greatest);
-    if (fmpq_sgn(self->scales.least) < 0 || greatest > self->options.threshold)
+    if (greatest > self->options.threshold)
         return tc_fail(context, TC_BAD_INPUT, "--scale must be from 0 to the threshold");
     if (tc_call_has(self->call, "table") && self->table != BETTI)
         return tc_fail(context, TC_BAD_INPUT, "--scale is for --table betti");
@@ -61,8 +58,6 @@ static tc_status check_combination(const job *self)
         problem = "--format ripser holds only the bars, with no --ends";
     else if (self->oracle && (options->want_ends || options->want_cocycles))
         problem = "--oracle counts bars, and finds neither their ends nor cocycles";
-    else if (tc_call_has(self->call, "draw") && !self->call->figure)
-        problem = "--draw needs --plot FILE";
     return problem ? tc_fail(self->call->context, TC_BAD_INPUT, "%s", problem) : TC_OK;
 }
 
@@ -86,6 +81,7 @@ static tc_status read_options(job *self)
     TC_TRY(tc_call_real(&self->options.threshold, call, "threshold", 0, INFINITY));
     if (tc_call_has(call, "scale"))
         TC_TRY(read_scales(self));
+    TC_TRY(tc_call_only_with_plot(call, "draw"));
     self->picture = self->table == BETTI ? DRAW_BETTI : DRAW_DIAGRAM;
     TC_TRY(tc_call_choice(&self->picture, call, "draw", pictures));
     return check_combination(self);

@@ -1,6 +1,7 @@
 #include "analysis/subsample/draw.h"
 #include "bounds/confidence.h"
 #include "commands/layer/inputs.h"
+#include "commands/layer/values.h"
 #include "commands/list.h"
 #include "commands/subsample/study.h"
 #include "core/runtime/memory.h"
@@ -15,16 +16,11 @@ enum { MOST_VALUES = 100000, MOST_SUBSETS = 100000000 };
 
 static tc_status read_list(tc_axis *axis, const tc_call *call, const char *name)
 {
-    const char *text = tc_call_text(call, name);
-    tc_status status = text ? tc_axis_parse(axis, text, call->context) : TC_OK;
-    if (status == TC_OK && axis->count > MOST_VALUES)
-        status = tc_fail(call->context, TC_LIMIT, "%zu values are past the limit of %d",
-                         axis->count, MOST_VALUES);
-    if (status == TC_OK && text && fmpq_sgn(axis->least) < 0)
-        status = tc_fail(call->context, TC_BAD_INPUT, "no value may be negative");
-    if (status != TC_OK)
-        tc_locate_message(call->context, "--%s", name);
-    return status;
+    TC_TRY(tc_call_axis(axis, call, name, TC_NOT_BELOW_ZERO));
+    if (axis->count > MOST_VALUES)
+        return tc_fail(call->context, TC_LIMIT, "--%s: %zu values are past the limit of %d", name,
+                       axis->count, MOST_VALUES);
+    return TC_OK;
 }
 
 /* --epsilon and --quantiles each belong to one table, and choose it. */
@@ -72,12 +68,7 @@ static tc_status read_options(tc_study *study, tc_axis *sizes)
     TC_TRY(tc_call_integer(&dim, call, "dim", 0, TC_RIPS_MAX_DIM));
     study->trial_count = (uint64_t)trials;
     study->dim = (int)dim;
-    TC_TRY(tc_call_rational(study->error, call, "confidence"));
-    if (fmpq_sgn(study->error) <= 0 || fmpq_cmp_ui(study->error, 1) >= 0)
-        return tc_fail(context, TC_BAD_INPUT,
-                       "--confidence must be above 0 and below 1, like 0.95");
-    fmpq_sub_ui(study->error, study->error, 1);
-    fmpq_neg(study->error, study->error);
+    TC_TRY(tc_call_error(study->error, call));
     return read_table_options(study);
 }
 

@@ -70,9 +70,9 @@ static void add_row(tc_table *rows, const tc_study *study, const tc_summary *sum
     tc_table_add_integer(rows, (int64_t)summary->tallies[TC_HAUSDORFF].count);
     bool too_few_trials = add_estimate(rows, study, &summary->tallies[TC_HAUSDORFF]);
     too_few_trials |= add_estimate(rows, study, &summary->tallies[TC_BOTTLENECK]);
-    tc_study_add_bound(rows, mean.lower, TC_ROUND_DOWN);
-    tc_study_add_bound(rows, mean.upper, TC_ROUND_UP);
-    tc_study_add_bound(rows, bottleneck, TC_ROUND_UP);
+    tc_study_add_bound(rows, mean.lower);
+    tc_study_add_bound(rows, mean.upper);
+    tc_study_add_bound(rows, bottleneck);
     tc_table_add_real(rows, paper.diameter);
     tc_table_add_real(rows, paper.eq29);
     tc_table_add_real(rows, paper.eq30);

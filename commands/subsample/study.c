@@ -4,8 +4,7 @@
 
 #include "analysis/subsample/draw.h"
 
-/* With the spare one. The grid of radii is coarser than this. */
-enum { FIGURES = 6 };
+enum { BOUND_DIGITS = 5 }; /* the grid of radii is coarser than this */
 
 tc_trial_range tc_study_range(const tc_study *study, size_t size_index)
 {
@@ -50,25 +49,12 @@ tc_status tc_study_print(tc_study *study, const tc_column *columns, size_t colum
     return status == TC_OK ? tc_call_end(call) : status;
 }
 
-void tc_study_add_bound(tc_table *rows, double bound, tc_rounding rounding)
+void tc_study_add_bound(tc_table *rows, double bound)
 {
-    if (!isfinite(bound)) {
+    if (isfinite(bound))
+        tc_table_add_bound(rows, bound, BOUND_DIGITS);
+    else
         tc_table_add_text(rows, isnan(bound) ? "" : "inf");
-        return;
-    }
-    arf_t number;
-    fmpq_t exact;
-    tc_decimal decimal;
-    arf_init(number);
-    fmpq_init(exact);
-    tc_decimal_init(&decimal);
-    arf_set_d(number, bound);
-    arf_get_fmpq(exact, number);
-    tc_decimal_round_rational(&decimal, exact, FIGURES, rounding);
-    tc_table_add_decimal(rows, &decimal);
-    tc_decimal_clear(&decimal);
-    fmpq_clear(exact);
-    arf_clear(number);
 }
 
 static double shorten(double end, tc_rounding rounding)

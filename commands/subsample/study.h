@@ -43,8 +43,8 @@ typedef tc_status tc_study_rows(tc_table *rows, tc_study *study, size_t size_ind
 tc_status tc_study_print(tc_study *study, const tc_column *columns, size_t column_count,
                          tc_study_rows *add_rows, void *data);
 
-/* A certified cell, rounded in that direction; NaN is missing. */
-void tc_study_add_bound(tc_table *rows, double bound, tc_rounding rounding);
+/* A certified cell, rounded as its column requires; NaN is missing. */
+void tc_study_add_bound(tc_table *rows, double bound);
 
 /* The two cells of a TC_INTERVAL. Where they are shortened for people, they move outwards. */
 void tc_study_add_interval(tc_table *rows, const tc_study *study, tc_bracket interval);

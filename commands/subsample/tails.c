@@ -94,9 +94,9 @@ static tc_status add_row(tc_table *rows, const tc_study *study, const tc_summary
         bounds[TC_HAUSDORFF] = tc_hausdorff_tail(&study->bounds, epsilon);
         bounds[TC_BOTTLENECK].upper = tc_bottleneck_tail(&study->bounds, epsilon);
     }
-    tc_study_add_bound(rows, bounds[TC_HAUSDORFF].lower, TC_ROUND_DOWN);
-    tc_study_add_bound(rows, bounds[TC_HAUSDORFF].upper, TC_ROUND_UP);
-    tc_study_add_bound(rows, bounds[TC_BOTTLENECK].upper, TC_ROUND_UP);
+    tc_study_add_bound(rows, bounds[TC_HAUSDORFF].lower);
+    tc_study_add_bound(rows, bounds[TC_HAUSDORFF].upper);
+    tc_study_add_bound(rows, bounds[TC_BOTTLENECK].upper);
     uint64_t events = summary->beyond[study->shown][k];
     self->plotted[k][SHARE] =
         study->exact || events >= LEAST_PLOTTED_EVENTS ? (double)events / (double)trials : 0;
