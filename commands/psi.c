@@ -2,6 +2,7 @@
 
 #include "bounds/psi/exact.h"
 #include "commands/grid/grid.h"
+#include "commands/layer/values.h"
 #include "commands/list.h"
 
 static const tc_psi_form forms[TC_VALUES_PER_CASE] = {TC_PSI, TC_PSI_RISE, TC_PSI_FALL};
@@ -76,6 +77,7 @@ static void draw_level(tc_figure *figure, double c)
 static tc_status run(tc_call *call)
 {
     double c = NAN;
+    TC_TRY(tc_call_only_with_plot(call, "c"));
     TC_TRY(tc_call_real(&c, call, "c", 0, 1));
     request wanted = {tc_call_has(call, "derivatives"), tc_call_has(call, "exact")};
     tc_grid grid = {.parameters = (const char *const[]){"p", "q", "b", "l", NULL},

@@ -4,6 +4,7 @@
 
 #include "commands/grid/across.h"
 #include "commands/grid/chart.h"
+#include "commands/layer/values.h"
 #include "core/runtime/memory.h"
 #include "core/runtime/parallel.h"
 
@@ -72,6 +73,8 @@ static tc_status make_plan(grid_run *run, tc_grid *grid)
     tc_grid_plan *plan = &run->plan;
     int64_t digits = 0;
     size_t across = SIZE_MAX;
+    TC_TRY(tc_call_only_with_plot(call, "x"));
+    TC_TRY(tc_call_only_with_plot(call, "log"));
     TC_TRY(tc_call_integer(&digits, call, "digits", 1, TC_MAX_DIGITS));
     TC_TRY(tc_call_choice(&across, call, "across", grid->parameters));
     grid->digits = digits;

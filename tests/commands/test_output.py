@@ -224,6 +224,12 @@ def test_titles_and_paths_stay_text(tmp_path):
     assert title + " system 'touch w'" in ElementTree.parse(tmp_path / name).getroot().itertext()
 
 
+@pytest.mark.parametrize("option", ["--log y", "--x p", "--c 0.9"])
+def test_an_option_for_plots_is_refused_without_one(option):
+    said = refusal(f"psi --p 0.1,0.2 --q 0.5 --b 4 --l 1 {option}")
+    assert f"{option.split()[0]} needs --plot" in said
+
+
 def test_a_grid_that_cannot_be_drawn_is_refused(old_file):
     plot = f"{old_file}.svg"
     assert "too many" in refusal("mass --p 0:1:0.1 --l 1:4 --b 2:9 --c 0.9 --plot", plot)
