@@ -7,7 +7,7 @@
 
 static const tc_column columns[] = {
     {"m", TC_COLUMN_INTEGER, .latex = "m"},
-    {"epsilon", TC_COLUMN_REAL, .heading = "ε", .latex = "\\varepsilon"},
+    {"epsilon", TC_COLUMN_EXACT, .heading = "ε", .latex = "\\varepsilon"},
     TC_ESTIMATE("hausdorff_tail", "share d_H > ε", "\\hat P(d_H > \\varepsilon)"),
     TC_INTERVAL("hausdorff_tail"),
     TC_ESTIMATE("bottleneck_tail", "share d_B > ε", "\\hat P(d_B > \\varepsilon)"),
@@ -26,7 +26,7 @@ enum { SHARE, UPPER, LOWER, CURVES };
 static const double negligible_tail = 1e-4;
 
 typedef struct {
-    double *epsilons;
+    double *epsilons; /* rounded down, so that the same doubles exceed them */
     size_t count;
     double (*plotted)[CURVES];
 } tails;
@@ -86,7 +86,6 @@ static tc_status add_row(tc_table *rows, const tc_study *study, const tc_summary
 {
     double epsilon = self->epsilons[k];
     uint64_t trials = summary->tallies[TC_HAUSDORFF].count;
-    tc_table_add_real(rows, epsilon);
     TC_TRY(add_share(rows, study, summary->beyond[TC_HAUSDORFF][k], trials));
     TC_TRY(add_share(rows, study, summary->beyond[TC_BOTTLENECK][k], trials));
     tc_bracket bounds[] = {{NAN, NAN}, {NAN, NAN}};
@@ -144,10 +143,15 @@ static tc_status add_rows(tc_table *rows, tc_study *study, size_t index, void *d
     tc_summary summary;
     tc_summary_options options = {.thresholds = self->epsilons, .threshold_count = self->count};
     tc_status status = tc_study_summarise(&summary, study, index, &options);
+    fmpq_t epsilon;
+    fmpq_init(epsilon);
     for (size_t k = 0; k < self->count && status == TC_OK; k++) {
         tc_table_add_integer(rows, (int64_t)study->sizes[index]);
+        tc_axis_value(epsilon, &study->epsilons, k);
+        tc_table_add_rational(rows, epsilon);
         status = add_row(rows, study, &summary, self, k);
     }
+    fmpq_clear(epsilon);
     if (status == TC_OK && study->call->figure)
         draw_size(study->call->figure, self, index, study->sizes[index]);
     tc_summary_clear(&summary);
@@ -168,7 +172,7 @@ tc_status tc_study_tails(tc_study *study)
         fmpq_init(epsilon);
         for (size_t k = 0; k < count; k++) {
             tc_axis_value(epsilon, &study->epsilons, k);
-            self.epsilons[k] = tc_rational_nearest(epsilon);
+            self.epsilons[k] = tc_rational_below(epsilon);
         }
         fmpq_clear(epsilon);
         status = tc_study_print(study, columns, TC_COUNT(columns), add_rows, &self);

@@ -231,3 +231,15 @@ def test_figure_a1(tmp_path):
     # Eq. 30 is the mean of the greatest of n - 1 independent distances.
     greatest = np.sqrt(2 * random.chisquare(5, size=(4000, 99))).max(axis=1)
     assert float(table[0]["eq30"]) == pytest.approx(greatest.mean(), rel=0.01)
+
+
+@pytest.mark.parametrize("epsilon, exceeded", [("0.1", True), ("0.3", False), ("1/3", False)])
+def test_a_tie_with_epsilon_is_decided_exactly_as_in_plan(epsilon, exceeded):
+    distance = float(Fraction(epsilon))
+    assert (distance > Fraction(epsilon)) == exceeded
+    pair = {"input": f"0\n{distance!r}\n"}
+    (row,) = rows("subsample - --m 1 --exact --epsilon", epsilon, **pair)
+    assert row["epsilon"] == epsilon and float(row["hausdorff_tail"]) == exceeded
+    assert Fraction(row["hausdorff_lower"]) <= exceeded <= Fraction(row["hausdorff_upper"])
+    (plan,) = rows("plan - --target hausdorff --confidence 0.9 --epsilon", epsilon, **pair)
+    assert int(plan["m_certified"]) == 1 + exceeded
