@@ -2,14 +2,20 @@
 
 #include "core/output/escape.h"
 
-/* Between single quotes gnuplot expands nothing: no backquotes, macros or escapes. */
+/* Between single quotes gnuplot expands nothing: no backquotes, macros or escapes. Its manual says
+ * to double a quote, but its scanner misses one that comes first or follows another. So each quote
+ * is a string of its own, joined to the rest. */
 void tc_quote_plain(tc_text *script, const char *text)
 {
     tc_text line = {0};
     tc_escape_line(&line, text);
     tc_text_add_char(script, '\'');
-    for (const char *at = tc_text_string(&line); *at; at++)
-        tc_text_repeat(script, *at, *at == '\'' ? 2 : 1);
+    for (const char *at = tc_text_string(&line); *at; at++) {
+        if (*at == '\'')
+            tc_text_add(script, "'.\"'\".'");
+        else
+            tc_text_add_char(script, *at);
+    }
     tc_text_add_char(script, '\'');
     script->failed |= line.failed;
     tc_text_clear(&line);

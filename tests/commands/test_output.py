@@ -216,8 +216,9 @@ def test_curves_are_drawn_from_the_table(tmp_path):
     assert points == [(int(row["l"]), float(row["lower"])) for row in table]
 
 
-def test_titles_and_paths_stay_text(tmp_path):
-    title = 'it\'s "a_b^2" `touch x` @y {z} <b>&amp; | \\n $q$'
+@pytest.mark.parametrize("start", ["it's", "'quoted'", "f'' and f'''"])
+def test_titles_and_paths_stay_text(tmp_path, start):
+    title = start + ' "a_b^2" `touch x` @y {z} <b>&amp; | \\n $q$'
     name = "|touch 'y' `z`_.svg"
     run(MASS, "--title", title + "\nsystem 'touch w'", "--plot", name, cwd=tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == [name]
