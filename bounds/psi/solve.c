@@ -9,7 +9,8 @@
 
 enum { FIRST_BITS = 40, MOST_TIE_BITS = 1 << 12 };
 
-tc_status tc_mass_reaches(bool *reaches, const tc_case *at, tc_context *context)
+/* Whether R >= q. Reads every field, and allows q < p. */
+static tc_status mass_reaches(bool *reaches, const tc_case *at, tc_context *context)
 {
     *reaches = fmpq_cmp(at->q, at->p) <= 0;
     if (*reaches || at->b == 1 || fmpq_is_zero(at->p))
@@ -56,7 +57,7 @@ tc_status tc_least_l(ulong *l, const tc_case *at, tc_context *context)
     tc_case trial = *at;
     ulong last = FLINT_MAX(at->b - 1, 1);
     trial.l = (ulong)fmin(fmax(guess_l(at), 1), (double)last);
-    TC_TRY(find_first(&trial.l, 1, last, tc_mass_reaches, true, &trial, context));
+    TC_TRY(find_first(&trial.l, 1, last, mass_reaches, true, &trial, context));
     *l = trial.l <= last ? trial.l : 0;
     return TC_OK;
 }
@@ -109,7 +110,7 @@ static tc_status rises_with_b(bool *rises, const tc_case *at, tc_context *contex
 static tc_status reaches_or_is_past_peak(bool *holds, const tc_case *at, tc_context *context)
 {
     bool rises = true;
-    TC_TRY(tc_mass_reaches(holds, at, context));
+    TC_TRY(mass_reaches(holds, at, context));
     if (!*holds)
         TC_TRY(rises_with_b(&rises, at, context));
     *holds |= !rises;
@@ -132,11 +133,11 @@ tc_status tc_range_of_b(tc_b_range *range, const tc_case *at, tc_context *contex
     TC_TRY(find_first(&trial.b, 2, TC_MAX_B, reaches_or_is_past_peak, true, &trial, context));
     range->may_start_later = trial.b > TC_MAX_B;
     if (!range->may_start_later)
-        TC_TRY(tc_mass_reaches(&reached, &trial, context));
+        TC_TRY(mass_reaches(&reached, &trial, context));
     if (!reached)
         return TC_OK;
     range->least = trial.b;
-    TC_TRY(find_first(&trial.b, trial.b, TC_MAX_B, tc_mass_reaches, false, &trial, context));
+    TC_TRY(find_first(&trial.b, trial.b, TC_MAX_B, mass_reaches, false, &trial, context));
     range->greatest = trial.b - 1;
     return TC_OK;
 }

@@ -5,9 +5,6 @@
 #include "bounds/psi/case.h"
 #include "core/runtime/context.h"
 
-/* Whether R >= q. Reads every field, and allows q < p. */
-tc_status tc_mass_reaches(bool *reaches, const tc_case *at, tc_context *context);
-
 /* 0 if there is none. Reads p, q, b, c, and allows q < p. */
 tc_status tc_least_l(ulong *l, const tc_case *at, tc_context *context);
 

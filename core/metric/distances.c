@@ -2,7 +2,6 @@
 
 #include "core/metric/measure.h"
 #include "core/runtime/memory.h"
-#include "core/runtime/parallel.h"
 
 /* So many rows meet each strip of columns while it is in the cache. */
 enum { BAND_ROWS = 32 };
@@ -90,45 +89,6 @@ double tc_distance(const tc_distances *distances, size_t i, size_t j)
     double distance = 0;
     fill_rows(&(double *){&distance}, distances, (tc_span){i, 1}, distances, (tc_span){j, 1});
     return distance;
-}
-
-typedef struct {
-    tc_distances distances;
-    double *lower;
-} triangle;
-
-static tc_status fill_band(size_t index, void *data, tc_context *worker)
-{
-    (void)worker;
-    const triangle *self = data;
-    const tc_distances *distances = &self->distances;
-    tc_span band = tc_nth_span(index, BAND_ROWS, distances->count);
-    double *outputs[BAND_ROWS], corner[BAND_ROWS][BAND_ROWS];
-    tc_distances_block(*corner, BAND_ROWS, distances, band, distances, band);
-    for (size_t r = 0; r < band.count; r++) {
-        outputs[r] = self->lower + tc_lower_index(band.first + r, 0);
-        memcpy(outputs[r] + band.first, corner[r], r * sizeof(double));
-    }
-    fill_rows(outputs, distances, band, distances, (tc_span){0, band.first});
-    return TC_OK;
-}
-
-tc_status tc_space_to_matrix(tc_space *matrix, const tc_space *space, tc_context *context)
-{
-    *matrix = (tc_space){.kind = TC_SPACE_MATRIX, .count = space->count};
-    if (space->kind == TC_SPACE_SPARSE)
-        return expand(&matrix->lower, space, context);
-    triangle self;
-    TC_TRY(tc_distances_init(&self.distances, space, context));
-    self.lower = tc_allocate(tc_lower_index(space->count, 0), sizeof *self.lower, context);
-    matrix->lower = self.lower;
-    tc_status status = self.lower ? tc_parallel_for(tc_span_count(BAND_ROWS, space->count),
-                                                    fill_band, &self, "distances", context)
-                                  : TC_NO_MEMORY;
-    tc_distances_clear(&self.distances);
-    if (status != TC_OK)
-        tc_space_clear(matrix);
-    return status;
 }
 
 /* Each factor is a unit above the table's, since it multiplies the computed distance and not the

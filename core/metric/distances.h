@@ -68,9 +68,6 @@ void tc_distances_row(double *row, const tc_distances *distances, size_t point, 
 
 double tc_distance(const tc_distances *distances, size_t i, size_t j);
 
-/* The same space as a TC_SPACE_MATRIX, computed on all threads. */
-tc_status tc_space_to_matrix(tc_space *matrix, const tc_space *space, tc_context *context);
-
 /* A bound on the rounding error of a computed distance: relative * distance + absolute. It follows
  * from the table above, and is zero for distances that were given. */
 typedef struct {

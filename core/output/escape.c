@@ -45,7 +45,8 @@ static void add_visible(tc_text *out, character c)
         tc_text_add_bytes(out, c.bytes, c.length);
 }
 
-void tc_escape_with_backslash(tc_text *out, const char *text, const char *special)
+/* One line, with a backslash before each of the `special` characters. */
+static void escape_with_backslash(tc_text *out, const char *text, const char *special)
 {
     while (*text) {
         character c = take_character(&text);
@@ -57,12 +58,12 @@ void tc_escape_with_backslash(tc_text *out, const char *text, const char *specia
 
 void tc_escape_line(tc_text *out, const char *text)
 {
-    tc_escape_with_backslash(out, text, "");
+    escape_with_backslash(out, text, "");
 }
 
 void tc_escape_markdown(tc_text *out, const char *text)
 {
-    tc_escape_with_backslash(out, text, "\\`*_[]<>|&~$");
+    escape_with_backslash(out, text, "\\`*_[]<>|&~$");
 }
 
 void tc_escape_csv(tc_text *out, const char *text)

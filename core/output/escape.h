@@ -22,7 +22,4 @@ void tc_escape_latex(tc_text *out, const char *text);
 /* For XML and HTML, in content or in a quoted attribute. */
 void tc_escape_xml(tc_text *out, const char *text);
 
-/* One line, with a backslash before each of the `special` characters. */
-void tc_escape_with_backslash(tc_text *out, const char *text, const char *special);
-
 #endif

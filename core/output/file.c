@@ -157,6 +157,18 @@ void tc_file_clear(tc_file *file)
     *file = (tc_file){0};
 }
 
+tc_status tc_save_text(const char *path, tc_text *text, tc_context *context)
+{
+    tc_file file;
+    tc_status status = tc_file_open(&file, path, context);
+    if (status == TC_OK)
+        status = tc_file_flush_text(&file, text, context);
+    if (status == TC_OK)
+        status = tc_file_commit(&file, context);
+    tc_file_clear(&file);
+    return status;
+}
+
 tc_status tc_make_folder(const char *path, tc_context *context)
 {
     size_t length = strlen(path);

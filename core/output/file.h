@@ -31,6 +31,9 @@ tc_status tc_file_commit(tc_file *file, tc_context *context);
 /* Discards whatever was not committed. */
 void tc_file_clear(tc_file *file);
 
+/* Replaces a file with the text, and empties it. */
+tc_status tc_save_text(const char *path, tc_text *text, tc_context *context);
+
 /* Removes, if it can, what killed processes had not yet committed in a folder. */
 void tc_remove_abandoned_files(const char *folder);
 

@@ -180,7 +180,7 @@ TEST(quality_agrees_with_its_definitions)
         tc_space spaces[] = {awkward_cloud(&random, count), awkward_cloud(&random, count)};
         if (index % 7 == 0) {
             tc_space cloud = spaces[0];
-            REQUIRE(tc_space_to_matrix(spaces, &cloud, test_context()) == TC_OK);
+            spaces[0] = test_matrix_of(&cloud, test_context());
             tc_space_clear(&cloud);
         }
         check_spaces(spaces, &random);

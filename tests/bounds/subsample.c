@@ -6,6 +6,7 @@
 #include "bounds/subsample/union.h"
 #include "core/runtime/rounding.h"
 #include "tests/bounds/small_spaces.h"
+#include "tests/core/clouds.h"
 
 enum { MOST = 8, MOST_SUBSETS = 70, MANY_COORDINATES = 3 };
 
@@ -142,7 +143,7 @@ TEST(bounds_hold_in_any_rounding_mode)
         tc_context *context = test_context();
         context->threads = 1;
         tc_space cloud = test_cloud(&random, 6, 2), space;
-        REQUIRE(tc_space_to_matrix(&space, &cloud, context) == TC_OK);
+        space = test_matrix_of(&cloud, context);
         certifier self;
         open_certifier(&self, &space, all_sizes, 6, 0, true, context);
         double values[MOST_SUBSETS];

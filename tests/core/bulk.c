@@ -66,7 +66,7 @@ static void begin(trial *self, size_t index)
                                          1 + tc_random_below(random, 30))
                             : hard_cloud(random, 200 + tc_random_below(random, MOST_POINTS - 200),
                                          24 + tc_random_below(random, 30));
-    REQUIRE(tc_space_to_matrix(&self->matrix, &self->space, self->context) == TC_OK);
+    self->matrix = test_matrix_of(&self->space, self->context);
     bool as_matrix = index % 8 == 1;
     for (size_t k = 0; as_matrix && k < tc_lower_index(self->space.count, 0); k += 3)
         self->matrix.lower[k] = INFINITY;
@@ -267,7 +267,7 @@ TEST(the_filter_encloses_every_key)
         REQUIRE(tc_bulk_init(&bulk, &space, context) == TC_OK);
         REQUIRE(tc_tiles_init(&tiles, &bulk, context) == TC_OK);
         if (bulk.gram.points) {
-            REQUIRE(tc_space_to_matrix(&matrix, &space, context) == TC_OK);
+            matrix = test_matrix_of(&space, context);
             audit result = {.matrix = &matrix};
             for (size_t block = 0; block < 2; block++)
                 CHECK(tc_sweep_block(&tiles, order, tc_nth_span(block, TC_TILE_COLUMNS, POINTS),

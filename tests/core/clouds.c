@@ -53,6 +53,24 @@ static int compare_edges(const void *a, const void *b)
     return tc_edge_precedes(*second, *first) - tc_edge_precedes(*first, *second);
 }
 
+tc_space test_matrix_of(const tc_space *space, tc_context *context)
+{
+    size_t count = space->count;
+    tc_distances distances;
+    REQUIRE(tc_distances_init(&distances, space, context) == TC_OK);
+    double *square = calloc(count * count + 1, sizeof *square);
+    double *lower = calloc(tc_lower_index(count, 0) + 1, sizeof *lower);
+    REQUIRE(square && lower);
+    tc_span all = {0, count};
+    tc_distances_block(square, count, &distances, all, &distances, all);
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < i; j++)
+            lower[tc_lower_index(i, j)] = square[i * count + j];
+    free(square);
+    tc_distances_clear(&distances);
+    return (tc_space){.kind = TC_SPACE_MATRIX, .count = count, .lower = lower};
+}
+
 tc_edge_list test_all_edges(const tc_space *space, double threshold)
 {
     tc_edge_list list = {0};

@@ -12,6 +12,9 @@ tc_space test_cloud(tc_random *random, size_t count, size_t dimension);
 /* The test's context, with a random instruction set and number of threads. */
 tc_context *test_varied_context(tc_random *random);
 
+/* The same space as a TC_SPACE_MATRIX, from one block of all distances. */
+tc_space test_matrix_of(const tc_space *space, tc_context *context);
+
 /* Every finite edge up to the threshold, from tc_distance, sorted by qsort. */
 tc_edge_list test_all_edges(const tc_space *space, double threshold);
 

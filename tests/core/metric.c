@@ -114,7 +114,7 @@ static void check_subspace(const tc_space *space, const double *lower, tc_random
             indices[count++] = i;
     tc_space subspace, matrix;
     REQUIRE(tc_subspace(&subspace, space, indices, count, test_context()) == TC_OK);
-    REQUIRE(tc_space_to_matrix(&matrix, &subspace, test_varied_context(random)) == TC_OK);
+    matrix = test_matrix_of(&subspace, test_varied_context(random));
     bool same = true;
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < i; j++)
@@ -131,7 +131,7 @@ TEST(a_distance_is_the_same_on_every_path)
         tc_random random = test_random(index);
         size_t count = 1 + tc_random_below(&random, 90);
         tc_space spaces[3] = {test_cloud(&random, count, 1 + tc_random_below(&random, 12))};
-        REQUIRE(tc_space_to_matrix(&spaces[1], spaces, test_varied_context(&random)) == TC_OK);
+        spaces[1] = test_matrix_of(spaces, test_varied_context(&random));
         REQUIRE(spaces[1].lower);
         tc_edge_list edges = test_all_edges(spaces, INFINITY);
         spaces[2] =
@@ -169,7 +169,7 @@ TEST(edges_within_a_threshold_are_those_among_all_pairs)
         tc_random random = test_random(index);
         size_t count = 2 + tc_random_below(&random, index % 20 ? 80 : 400);
         tc_space cloud = test_cloud(&random, count, 1 + tc_random_below(&random, 8)), matrix;
-        REQUIRE(tc_space_to_matrix(&matrix, &cloud, test_context()) == TC_OK);
+        matrix = test_matrix_of(&cloud, test_context());
         double threshold = matrix.lower[tc_random_below(&random, tc_lower_index(count, 0))];
         tc_edge_list expected = test_all_edges(&cloud, threshold);
         check_within(&cloud, threshold, &expected, &random);
