@@ -136,7 +136,7 @@ def test_infinite_distances_give_infinite_means():
         ("--m 2 --trials 0", 2, "--trials"),
         ("--m 2 --trials 5 --exact", 2, "leave out --trials"),
         ("--m 30 --exact", 3, "use --trials"),
-        ("--m 2 --confidence 95", 2, "like 0.95"),
+        ("--m 2 --confidence 95", 2, "such as 0.95"),
         ("--m 2 --epsilon -1", 2, "negative"),
         ("--m 2 --quantiles 50", 2, "from 0 to 1"),
         ("--m 2 --epsilon 1 --table trials", 2, "table of tails"),
