@@ -4,7 +4,7 @@
 
 /* Between single quotes gnuplot expands nothing: no backquotes, macros or escapes. Its manual says
  * to double a quote, but its scanner misses one that comes first or follows another. So each quote
- * is a string of its own, joined to the rest. */
+ * is a string of its own, and in octal, since macros expand wherever the quotes so far are even. */
 void tc_quote_plain(tc_text *script, const char *text)
 {
     tc_text line = {0};
@@ -12,7 +12,7 @@ void tc_quote_plain(tc_text *script, const char *text)
     tc_text_add_char(script, '\'');
     for (const char *at = tc_text_string(&line); *at; at++) {
         if (*at == '\'')
-            tc_text_add(script, "'.\"'\".'");
+            tc_text_add(script, "'.\"\\047\".'");
         else
             tc_text_add_char(script, *at);
     }
