@@ -5,7 +5,7 @@
 #include "core/runtime/memory.h"
 
 const tc_option tc_common_options[] = {
-    {.name = "format", .value = "FORMAT", .help = "text, csv, json, markdown or latex"},
+    {.name = "format", .value = "FORMAT", .help = "text, csv, json, markdown, latex or html"},
     {.name = "output", .value = "FILE", .help = "write here, in the format of the extension"},
     {.name = "table", .value = "NAME", .help = "which of the command's tables to print"},
     {.name = "threads", .value = "N", .help = "how many threads (default: all cores)"},

@@ -34,8 +34,8 @@ static tc_status read_common_options(tc_call *call)
 static tc_status choose_format(tc_call *call)
 {
     enum { MOST_FORMATS = 16 };
-    const char *names[MOST_FORMATS + 1] = {"text", "csv", "json", "markdown", "latex"};
-    const char *extensions[MOST_FORMATS] = {"txt", "csv", "json", "md", "tex"};
+    const char *names[MOST_FORMATS + 1] = {"text", "csv", "json", "markdown", "latex", "html"};
+    const char *extensions[MOST_FORMATS] = {"txt", "csv", "json", "md", "tex", "html"};
     size_t count = TC_FORMAT_COUNT, chosen = TC_FORMAT_TEXT;
     for (const char *const *own = call->command->own_formats; own && *own; own++, count++)
         names[count] = extensions[count] = *own;
@@ -46,8 +46,8 @@ static tc_status choose_format(tc_call *call)
             chosen++;
         if (chosen == count)
             return tc_fail(call->context, TC_BAD_INPUT,
-                           "--output: '%s' names no format; end it in .txt, .csv, .json, .md or "
-                           ".tex, or add --format%s",
+                           "--output: '%s' names no format; end it in .txt, .csv, .json, .md, "
+                           ".tex or .html, or add --format%s",
                            path, call->command->plots ? ". Figures go to --plot" : "");
     }
     TC_TRY(tc_call_choice(&chosen, call, "format", names));

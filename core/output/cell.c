@@ -95,7 +95,8 @@ static void add_escaped(tc_text *out, const char *text, tc_format format)
                                                    [TC_FORMAT_CSV] = tc_escape_csv,
                                                    [TC_FORMAT_JSON] = tc_escape_json,
                                                    [TC_FORMAT_MARKDOWN] = tc_escape_markdown,
-                                                   [TC_FORMAT_LATEX] = tc_escape_latex};
+                                                   [TC_FORMAT_LATEX] = tc_escape_latex,
+[TC_FORMAT_HTML] = tc_escape_xml};
     escape[format](out, text);
 }
 

@@ -10,13 +10,14 @@ typedef enum {
     TC_FORMAT_JSON,
     TC_FORMAT_MARKDOWN,
     TC_FORMAT_LATEX,
+    TC_FORMAT_HTML,
     TC_FORMAT_COUNT
 } tc_format;
 
 /* These formats leave out hidden columns, and the spare figure of a certified number. */
 static inline bool tc_format_is_for_people(tc_format format)
 {
-    return format == TC_FORMAT_TEXT || format == TC_FORMAT_LATEX;
+    return format == TC_FORMAT_TEXT || format == TC_FORMAT_LATEX || format == TC_FORMAT_HTML;
 }
 
 void tc_format_cell(tc_text *out, const tc_table *table, size_t row, size_t column,

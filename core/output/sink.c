@@ -19,7 +19,8 @@ static const layout layouts[] = {
     [TC_FORMAT_CSV] = {"", ",", "\n", "", false},
     [TC_FORMAT_JSON] = {"\n{", ",", "}", "\n]\n", false},
     [TC_FORMAT_MARKDOWN] = {"| ", " | ", " |\n", "", true},
-    [TC_FORMAT_LATEX] = {"", " & ", " \\\\\n", "\\bottomrule\n\\end{tabular}\n", true}};
+    [TC_FORMAT_LATEX] = {"", " & ", " \\\\\n", "\\bottomrule\n\\end{tabular}\n", true},
+    [TC_FORMAT_HTML] = {"<tr>", "", "</tr>\n", "</tbody>\n</table>\n", false}};
 
 #define HEADING SIZE_MAX /* in place of a row's index */
 
@@ -76,6 +77,15 @@ static void pad_field(tc_sink *sink, size_t start, size_t column)
     }
 }
 
+static void add_html_field(tc_sink *sink, const tc_table *table, size_t row, size_t column)
+{
+    const char *tag = row == HEADING ? "th" : "td";
+    tc_text_printf(&sink->pending, "<%s%s>", tag,
+                   table->columns[column].kind == TC_COLUMN_INTEGER ? " style='text-align:right'" : "");
+    add_field(sink, table, row, column);
+    tc_text_printf(&sink->pending, "</%s>", tag);
+}
+
 static void add_row(tc_sink *sink, const tc_table *table, size_t row)
 {
     const layout *style = &layouts[sink->format];
@@ -97,7 +107,7 @@ static void add_row(tc_sink *sink, const tc_table *table, size_t row)
             tc_text_add_char(out, ':');
         }
         size_t start = out->length;
-        add_field(sink, table, row, column);
+        (sink->format == TC_FORMAT_HTML ? add_html_field : add_field)(sink, table, row, column);
         if (style->aligned)
             pad_field(sink, start, column);
     }
@@ -135,7 +145,11 @@ static void add_head(tc_sink *sink)
                 tc_text_add_char(out, table->columns[column].kind == TC_COLUMN_INTEGER ? 'r' : 'l');
         tc_text_add(out, "}\n\\toprule\n");
     }
+    if (sink->format == TC_FORMAT_HTML)
+        tc_text_add(out, "<table>\n<thead>\n");
     add_row(sink, table, HEADING);
+    if (sink->format == TC_FORMAT_HTML)
+        tc_text_add(out, "</thead>\n<tbody>\n");
     if (sink->format == TC_FORMAT_LATEX)
         tc_text_add(out, "\\midrule\n");
     if (sink->format == TC_FORMAT_MARKDOWN) {

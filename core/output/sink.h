@@ -1,4 +1,4 @@
-/* The row sink: every table leaves through here, block by block, in one of five formats. */
+/* The row sink: every table leaves through here, block by block, in one of the formats. */
 #ifndef TC_CORE_OUTPUT_SINK_H
 #define TC_CORE_OUTPUT_SINK_H
 

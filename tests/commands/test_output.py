@@ -28,6 +28,14 @@ def test_json_and_markdown_hold_what_csv_holds():
     assert [dict(zip(cells[0], row, strict=True)) for row in cells[2:]] == table
 
 
+@pytest.mark.parametrize("words", [MASS, "subsample - --m 2,3", "prove 1<2"])
+def test_html_holds_what_text_holds(words):
+    points = {"input": "0\n1.2345\n3.14159\n7\n"}
+    table = ElementTree.fromstring(run(words, "--format", "html", **points).stdout)
+    shown = [" ".join(row.itertext()).split() for row in table.iter("tr")]
+    assert shown == [line.split() for line in run(words, **points).stdout.splitlines()]
+
+
 def test_an_empty_table_is_valid_json():
     assert json.loads(run("solve c --q 1 --p 0 --l 1 --b 2 --format json").stdout) == []
 
