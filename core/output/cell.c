@@ -90,13 +90,10 @@ static bool is_missing(tc_cell cell, tc_column_kind kind)
 
 static void add_escaped(tc_text *out, const char *text, tc_format format)
 {
-    static void (*const escape[])(tc_text *,
-                                  const char *) = {[TC_FORMAT_TEXT] = tc_escape_line,
-                                                   [TC_FORMAT_CSV] = tc_escape_csv,
-                                                   [TC_FORMAT_JSON] = tc_escape_json,
-                                                   [TC_FORMAT_MARKDOWN] = tc_escape_markdown,
-                                                   [TC_FORMAT_LATEX] = tc_escape_latex,
-[TC_FORMAT_HTML] = tc_escape_xml};
+    static void (*const escape[])(tc_text *, const char *) = {
+        [TC_FORMAT_TEXT] = tc_escape_line,   [TC_FORMAT_CSV] = tc_escape_csv,
+        [TC_FORMAT_JSON] = tc_escape_json,   [TC_FORMAT_MARKDOWN] = tc_escape_markdown,
+        [TC_FORMAT_LATEX] = tc_escape_latex, [TC_FORMAT_HTML] = tc_escape_xml};
     escape[format](out, text);
 }
 

@@ -81,7 +81,8 @@ static void add_html_field(tc_sink *sink, const tc_table *table, size_t row, siz
 {
     const char *tag = row == HEADING ? "th" : "td";
     tc_text_printf(&sink->pending, "<%s%s>", tag,
-                   table->columns[column].kind == TC_COLUMN_INTEGER ? " style='text-align:right'" : "");
+                   table->columns[column].kind == TC_COLUMN_INTEGER ? " style='text-align:right'"
+                                                                    : "");
     add_field(sink, table, row, column);
     tc_text_printf(&sink->pending, "</%s>", tag);
 }
