@@ -32,7 +32,7 @@ static tc_job make_job(const tc_contest *contest, const tc_recipe *recipe, size_
     job.recipe.split += split;
     if (job.tested && split == kept_split(contest))
         job.keeping = when == FINALS ? TC_KEEP_MODEL : TC_KEEP_SMALL_MODEL;
-    job.estimate = tc_job_seconds(&job, &contest->pace);
+    tc_estimate_job(&job, &contest->pace);
     return job;
 }
 
@@ -154,13 +154,14 @@ static double estimate_jobs(tc_contest *contest)
     double pending = 0, mean = 0;
     for (size_t i = 0; i < contest->trial_count; i++) {
         tc_job *job = &contest->trials[i];
-        job->estimate = tc_job_seconds(job, &contest->pace);
+        tc_estimate_job(job, &contest->pace);
         mean += job->estimate / (double)contest->trial_count;
         pending += job->record.state == TC_JOB_PENDING ? job->estimate : 0;
     }
     for (size_t i = 0; i < contest->final_count; i++) {
         tc_job *job = &contest->finals[i];
-        job->estimate = contest->chosen ? tc_job_seconds(job, &contest->pace) : mean;
+        tc_estimate_job(job, &contest->pace);
+        job->estimate = contest->chosen ? job->estimate : mean;
         pending += final_will_run(contest, i) ? job->estimate : 0;
     }
     return pending;

@@ -48,6 +48,7 @@ typedef struct {
     bool tested;               /* or else it never sees the test rows */
     tc_keeping keeping;        /* with TC_KEEP_MODEL, it is pending while its model is missing */
     double estimate;           /* in seconds */
+    size_t bytes;              /* of memory, also an estimate */
     tc_job_record record;
 } tc_job;
 

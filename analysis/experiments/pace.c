@@ -1,6 +1,7 @@
 #include "analysis/experiments/pace.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 #include "analysis/score/score.h"
 #include "trainer/run/train.h"
@@ -16,8 +17,8 @@ static double steps_of(const tc_recipe *recipe, const tc_pace *pace)
 }
 
 /* On few rows, with no validation, and too slowly to diverge. */
-static tc_status rehearse(tc_training *training, tc_recipe recipe, size_t steps,
-                          const tc_pace *pace, const tc_dataset *dataset, tc_context *context)
+static tc_status rehearse(tc_training *training, tc_recipe recipe, size_t steps, tc_pace *pace,
+                          const tc_dataset *dataset, tc_context *context)
 {
     if (!tc_method_classifies(recipe.method) && pace->training_rows > SAMPLE_ROWS &&
         recipe.batch < SAMPLE_ROWS) {
@@ -30,11 +31,14 @@ static tc_status rehearse(tc_training *training, tc_recipe recipe, size_t steps,
     recipe.rate = 1e-6;
     recipe.validation_rows = 0;
     recipe.validation_share = 0;
-    return tc_train(training, &recipe, dataset, &(tc_training_options){0}, context);
+    tc_status status = tc_train(training, &recipe, dataset, &(tc_training_options){0}, context);
+    if (training->trained.model)
+        pace->model_bytes = MAX(pace->model_bytes, tc_model_bytes(training->trained.model));
+    return status;
 }
 
-static tc_status time_steps(double *seconds, const tc_recipe *recipe, size_t steps,
-                            const tc_pace *pace, const tc_dataset *dataset, tc_context *context)
+static tc_status time_steps(double *seconds, const tc_recipe *recipe, size_t steps, tc_pace *pace,
+                            const tc_dataset *dataset, tc_context *context)
 {
     tc_training training = {0};
     tc_status status = rehearse(&training, *recipe, steps, pace, dataset, context);
@@ -45,7 +49,7 @@ static tc_status time_steps(double *seconds, const tc_recipe *recipe, size_t ste
 
 /* The first steps touch fresh memory, and one stall can outweigh a few quick steps. So they are
  * timed again at more length until that changes little, unless it is a good part of a run. */
-static tc_status time_step(double *seconds, const tc_recipe *recipe, const tc_pace *pace,
+static tc_status time_step(double *seconds, const tc_recipe *recipe, tc_pace *pace,
                            const tc_dataset *dataset, tc_context *context)
 {
     TC_TRY(time_steps(seconds, recipe, FIRST_STEPS, pace, dataset, context));
@@ -123,7 +127,7 @@ tc_status tc_measure_pace(tc_pace *pace, const tc_recipe *recipes, size_t count,
     return TC_OK;
 }
 
-double tc_job_seconds(const tc_job *job, const tc_pace *pace)
+static double seconds_of(const tc_job *job, const tc_pace *pace)
 {
     const tc_recipe *recipe = &job->recipe;
     double rest = pace->fitting + pace->validating + (job->tested ? pace->testing : 0);
@@ -137,4 +141,14 @@ double tc_job_seconds(const tc_job *job, const tc_pace *pace)
     double batch = (double)recipe->batch;
     return rest + (steps_of(recipe, pace) + EVALUATION_IN_STEPS * rows / batch) *
                       (pace->per_step + pace->per_member * batch);
+}
+
+/* An autoencoder's scored rows are held as doubles, and the measures take about as much again. */
+void tc_estimate_job(tc_job *job, const tc_pace *pace)
+{
+    size_t rows = MIN(MAX(pace->validation_rows, pace->test_rows), TC_MOST_SCORED_ROWS);
+    size_t scored =
+        tc_method_classifies(job->recipe.method) ? 0 : rows * tc_extent_floats(job->recipe.input);
+    job->estimate = seconds_of(job, pace);
+    job->bytes = pace->model_bytes + 2 * scored * sizeof(double);
 }

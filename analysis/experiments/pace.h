@@ -1,4 +1,4 @@
-/* The time that a run will take, from a few timed steps. */
+/* The time and the memory that a run will take, from a few timed steps. */
 #ifndef TC_ANALYSIS_EXPERIMENTS_PACE_H
 #define TC_ANALYSIS_EXPERIMENTS_PACE_H
 
@@ -9,6 +9,7 @@ typedef struct {
     double per_step, per_member;         /* a step takes per_step + per_member * batch seconds */
     double fitting, validating, testing; /* the seconds of PCA, and of the measures of quality */
     size_t training_rows, validation_rows, test_rows;
+    size_t model_bytes; /* of the largest */
 } tc_pace;
 
 /* For recipes that differ only in their settings. It trains briefly in memory, so a recipe that the
@@ -16,7 +17,7 @@ typedef struct {
 tc_status tc_measure_pace(tc_pace *pace, const tc_recipe *recipes, size_t count,
                           const tc_dataset *dataset, tc_context *context);
 
-/* If it never stops early. */
-double tc_job_seconds(const tc_job *job, const tc_pace *pace);
+/* Sets its `estimate`, as if it never stopped early, and its `bytes`. */
+void tc_estimate_job(tc_job *job, const tc_pace *pace);
 
 #endif

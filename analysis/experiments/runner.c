@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <time.h>
 
 #include "analysis/experiments/store.h"
@@ -52,6 +53,16 @@ size_t tc_jobs_at_once(size_t pending, const tc_context *context)
     size_t ranks = context->ranks ? (size_t)context->ranks->count : 1;
     size_t own = (pending + ranks - 1) / ranks;
     return own < 1 ? 1 : own < (size_t)context->threads ? own : (size_t)context->threads;
+}
+
+/* Memory is only claimed as it is touched, so lanes that start together would each find room. A
+ * fifth is left for what the estimates miss. */
+size_t tc_jobs_that_fit(tc_job *const *jobs, size_t count, size_t available_bytes)
+{
+    size_t largest = 1;
+    for (size_t i = 0; i < count; i++)
+        largest = MAX(largest, jobs[i]->bytes);
+    return MIN(count, MAX(1, available_bytes / 5 * 4 / largest));
 }
 
 static void pause_for(long milliseconds)
@@ -172,8 +183,8 @@ static size_t start_lanes(lane *lanes, size_t count, queue *jobs, tc_context *co
 
 static tc_status run_queue(queue *jobs, tc_timetable *timetable, tc_context *context)
 {
-    size_t count = (size_t)context->threads;
-    count = jobs->waiting < count ? jobs->waiting : count;
+    size_t fitting = tc_jobs_that_fit(jobs->ring, jobs->waiting, tc_memory_available(""));
+    size_t count = MIN(fitting, (size_t)context->threads);
     lane *lanes = tc_allocate(count, sizeof *lanes, context);
     if (!lanes)
         return TC_NO_MEMORY;

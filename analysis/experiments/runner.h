@@ -20,8 +20,11 @@ tc_status tc_look_up_jobs(tc_job *const *jobs, size_t count, const char *folder,
 tc_status tc_run_jobs(tc_job *const *jobs, size_t count, const char *folder,
                       tc_timetable *timetable, tc_context *context);
 
-/* How many of so many jobs one process runs at once. They divide its threads. */
+/* How many of so many jobs one process runs at once, memory allowing. They divide its threads. */
 size_t tc_jobs_at_once(size_t pending, const tc_context *context);
+
+/* How many of these the memory allows at once, whichever they are; at least one. */
+size_t tc_jobs_that_fit(tc_job *const *jobs, size_t count, size_t available_bytes);
 
 /* Such as "40 s", "12 min" or "3.5 h". */
 enum { TC_DURATION_BYTES = 32 };

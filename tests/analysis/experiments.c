@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "analysis/experiments/candidates.h"
+#include "analysis/experiments/runner.h"
 #include "analysis/experiments/summary.h"
 #include "analysis/quality/topology.h"
 #include "tests/harness.h"
@@ -111,4 +112,26 @@ TEST(table_a1_spreads_over_every_subsample_of_the_finished_refits)
     tc_spread expected = by_definition(values, TC_COUNT(values));
     CHECK(found.count == expected.count && fabs(found.mean - expected.mean) < 1e-12);
     CHECK(fabs(found.deviation - expected.deviation) < 1e-12);
+}
+
+TEST(no_more_runs_go_at_once_than_fit_in_memory)
+{
+    enum { ROWS = 40, COLUMNS = 500, WIDTH = 600 };
+    static uint8_t values[ROWS * COLUMNS];
+    tc_dataset dataset = {.training = {ROWS, {1, 1, COLUMNS}, .values = values}};
+    tc_recipe recipe = tc_preset_recipe(TC_PRESET_AUTOENCODER, TC_METHOD_AE, &dataset);
+    recipe.hidden[0] = WIDTH;
+    recipe.epochs = 1;
+    tc_pace pace;
+    REQUIRE(tc_measure_pace(&pace, &recipe, 1, &dataset, test_context()) == TC_OK);
+    tc_job small = {.bytes = 1}, large = {.recipe = recipe};
+    tc_estimate_job(&large, &pace);
+    /* Two wide layers, with Adam's two averages. */
+    size_t least = sizeof(float) * 2 * 3 * COLUMNS * WIDTH;
+    CHECK(large.bytes > least && large.bytes < 3 * least);
+
+    tc_job *jobs[] = {&small, &large, &small, &small};
+    CHECK(tc_jobs_that_fit(jobs, 4, SIZE_MAX) == 4);
+    CHECK(tc_jobs_that_fit(jobs, 4, 3 * large.bytes) == 2);
+    CHECK(tc_jobs_that_fit(jobs, 4, 0) == 1);
 }

@@ -151,8 +151,8 @@ static tc_status build(tc_model *model, bool learns, tc_context *context)
     TC_TRY(build_network(&model->head, &head, model, learns, context));
 
     size_t bytes = hand_out(model, (cursor){0}, penalty_bytes, learns) + LINE_BYTES;
-    size_t in_networks = (model->body.block_floats + model->head.block_floats) * sizeof(float);
-    TC_TRY(tc_check_memory(in_networks + bytes, 1, context));
+    model->bytes = bytes + (model->body.block_floats + model->head.block_floats) * sizeof(float);
+    TC_TRY(tc_check_memory(model->bytes, 1, context));
     model->block = tc_allocate(bytes, 1, context);
     if (!model->block)
         return TC_NO_MEMORY;
@@ -204,6 +204,11 @@ bool tc_model_takes_picks(const tc_model *model)
 size_t tc_model_code_size(const tc_model *model)
 {
     return model->code_size;
+}
+
+size_t tc_model_bytes(const tc_model *model)
+{
+    return model->bytes;
 }
 
 static tc_status run(tc_losses *losses, const tc_model *model, const tc_model_batch *batch,

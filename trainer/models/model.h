@@ -43,6 +43,9 @@ bool tc_model_takes_picks(const tc_model *model);
 /* The columns of a code, or of a classifier's features z. */
 size_t tc_model_code_size(const tc_model *model);
 
+/* All the memory that it may touch. */
+size_t tc_model_bytes(const tc_model *model);
+
 /* These allocate nothing, and fail only on cancellation. Call them between tc_enter_fast_rounding
  * and tc_leave_fast_rounding. A model that has diverged gives losses that are not finite. */
 

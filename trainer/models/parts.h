@@ -15,6 +15,7 @@ struct tc_model {
     tc_parameter latent_scale; /* of a topological autoencoder; else it has no values */
     tc_parameter **parameters;
     size_t parameter_count;
+    size_t bytes; /* of the networks and the block */
 
     /* Arrays for one batch, all in `block`. Those that the method has no use for are empty. */
     char *block;
