@@ -4,13 +4,13 @@ import csv
 import json
 import shutil
 import signal
-import struct
 import subprocess
 import time
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from image_files import idx, svhn
 from program import SANITIZED, command, needs_mpi, on_ranks, refusal, rows, run
 
 SEARCH = "--presets spheres --epochs 2 --draws 3 --refits 2"
@@ -18,11 +18,6 @@ GRID = (
     "--presets mnist-250 --methods vanilla,decov --epochs 1 --splits 3 --choose-on 2 "
     "--classifier-decay preset --lambda 0.001,0.1"
 )
-
-
-def write_idx(path, values):
-    sizes = struct.pack(f">{values.ndim}I", *values.shape)
-    path.write_bytes(bytes([0, 0, 8, values.ndim]) + sizes + values.astype(np.uint8).tobytes())
 
 
 @pytest.fixture(scope="module")
@@ -37,8 +32,8 @@ def data(tmp_path_factory):
     for part, count in ("train", 510), ("t10k", 40):
         labels = np.arange(count) % 2
         images = random.integers(0, 200, (count, 16, 16)) + 8 * labels[:, None, None]
-        write_idx(folder / f"mnist/{part}-images-idx3-ubyte", images)
-        write_idx(folder / f"mnist/{part}-labels-idx1-ubyte", labels)
+        (folder / f"mnist/{part}-images-idx3-ubyte").write_bytes(idx(images))
+        (folder / f"mnist/{part}-labels-idx1-ubyte").write_bytes(idx(labels))
     return folder
 
 
@@ -222,6 +217,16 @@ def test_the_plan_counts_the_grids(data, tmp_path):
     assert not (tmp_path / "new").exists()
 
 
+def test_too_few_validation_rows_are_named(tmp_path):
+    images = np.random.default_rng(0).integers(0, 256, (256, 3, 12, 12))
+    for part, chosen in ("train", images[:252]), ("test", images[252:]):
+        (tmp_path / f"{part}_32x32.mat").write_bytes(svhn(chosen, np.arange(len(chosen)) % 2))
+    words = f"reproduce classifiers --presets svhn-250 --methods vanilla --data {tmp_path} --plan"
+    message = run(words, code=2).stderr
+    assert "svhn-250: the data leave 2 rows for validation, where the paper has 250" in message
+    assert "among 9 settings needs at least 3" in message
+
+
 def test_divergence_is_an_outcome(data, tmp_path):
     words = "reproduce classifiers --presets mnist-250 --methods vanilla,vr --splits 1 --epochs 1 "
     words += "--classifier-decay preset --lambda preset --rate 1e25,0.01 --rate vr=1e25,1e26"
@@ -266,6 +271,7 @@ def test_train_searches_on_the_users_table(data, tmp_path):
         ("classifiers --plan --table topology", "has no table"),
         ("classifiers --plan --presets mnist-250 --beta -1", "--beta"),
         ("classifiers --plan", "svhn-250, which --presets can leave out"),
+        ("classifiers --plan --presets cifar10-1k", "has no folder cifar10"),
     ],
 )
 def test_refusals(words, cause, data):

@@ -135,6 +135,9 @@ static tc_status locate_data(const char **located, char path[PATH_MAX], const tc
                        "one data set, name that in --presets",
                        root, tc_dataset_names[kind]);
     *located = !has_folders ? root : find_folder(path, root, tc_dataset_names[kind]) ? path : NULL;
+    if (!*located && kind != TC_DATASET_SPHERES && kind != TC_DATASET_FASHION_MNIST)
+        return tc_fail(study->call->context, TC_BAD_INPUT, "--data: %s has no folder %s", root,
+                       tc_dataset_names[kind]);
     return TC_OK;
 }
 
@@ -147,8 +150,9 @@ static tc_status load_data(const tc_dataset **loaded, tc_study *study, tc_preset
     if (dataset->training.count > 0)
         return TC_OK;
     char path[PATH_MAX];
-    TC_TRY(locate_data(&source.path, path, study, source.kind));
-    tc_status status = tc_load_dataset(dataset, &source, call->context);
+    tc_status status = locate_data(&source.path, path, study, source.kind);
+    if (status == TC_OK)
+        status = tc_load_dataset(dataset, &source, call->context);
     if (status == TC_BAD_INPUT && study->preset_count > 1)
         tc_locate_message(call->context, "%s, which --presets can leave out",
                           tc_preset_names[preset]);
@@ -164,6 +168,10 @@ static tc_status enter(tc_study *study, size_t index, tc_call *options)
     TC_TRY(load_data(&contest->dataset, study, preset));
     tc_recipe base = tc_preset_recipe(preset, method, contest->dataset);
     base.seed = study->call->seed;
+    if (index % study->method_count == 0 && base.validation_rows < base.training_rows)
+        tc_note(options->context,
+                "%s: the data leave %zu rows for validation, where the paper has %zu",
+                tc_preset_names[preset], base.validation_rows, base.training_rows);
     int64_t epochs = (int64_t)base.epochs;
     double divisor = 1;
     TC_TRY(tc_call_integer(&epochs, options, "epochs", 1, TC_MAX_EPOCHS));
