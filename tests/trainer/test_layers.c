@@ -5,7 +5,7 @@
 
 #include "tests/trainer/layer_check.h"
 
-static const tc_layer_spec TANH = {.kind = &tc_tanh_layer}, MAXIMUM = {.kind = &tc_max_pool_layer};
+static const tc_layer_spec TANH = {.kind = &tc_tanh_layer};
 static const tc_layer_spec AVERAGE = {.kind = &tc_average_pool_layer},
                            DROPOUT = {&tc_dropout_layer, .chance = 0.3F};
 
@@ -19,7 +19,7 @@ static tc_extent random_extent(tc_random *random)
 TEST(layers_pass_the_checks_alone_and_in_a_row)
 {
     const tc_layer_spec layers[] = {TANH,
-                                    MAXIMUM,
+                                    {&tc_norm_layer, .pools = true},
                                     DROPOUT,
                                     {&tc_norm_layer, .rectifier = TC_RECTIFY_AFTER, .slope = 0.1F},
                                     AVERAGE};
@@ -27,7 +27,7 @@ TEST(layers_pass_the_checks_alone_and_in_a_row)
         tc_random random = test_random(k);
         bool all = k % 5 == 3;
         check_network(&(test_network){all ? layers : layers + k % 5, all ? 5 : 1,
-                                      random_extent(&random), all ? 12 : 1 + k % 7},
+                                      random_extent(&random), all || k % 5 == 1 ? 12 : 1 + k % 7},
                       &random);
     }
     tc_random random = test_random(0);
@@ -55,50 +55,6 @@ TEST(tanh_is_within_three_units_in_the_last_place)
                      (fabs(rig.output[k] - exact) <= 3 * unit && fabsf(rig.output[k]) <= 1);
         }
         CHECK(close);
-        rig_close(&rig);
-    }
-}
-
-/* The index of the input that output k comes from: the first of the greatest, or the last NaN. */
-static size_t source_of(size_t k, const float *input, tc_extent in)
-{
-    size_t pixel = k / in.channels, x = pixel % (in.width / 2), row = pixel / (in.width / 2);
-    size_t y = row / (in.height / 2) * in.height + row % (in.height / 2) * 2;
-    size_t start = (y * in.width + 2 * x) * in.channels + k % in.channels, best = start;
-    for (size_t corner = 1; corner < 4; corner++) {
-        size_t at = start + (corner / 2 * in.width + corner % 2) * in.channels;
-        if (input[at] > input[best] || isnan(input[at]))
-            best = at;
-    }
-    return best;
-}
-
-TEST(a_maximum_takes_the_first_of_equals_or_a_nan)
-{
-    for (size_t index = 0; index < test_cases(90); index++) {
-        tc_random random = test_random(index);
-        tc_extent in = random_extent(&random);
-        tc_engine engine = {(tc_isa)(index % (tc_best_isa() + 1)), 1, false};
-        test_rig rig = rig_open(&(test_network){&MAXIMUM, 1, in, 3}, engine, index);
-        bool spoiled = index % 4 == 0;
-        for (size_t k = 0; k < rig.inputs; k++)
-            rig.input[k] =
-                spoiled && tc_random_below(&random, 20) == 0 ? NAN : roundf(rig.input[k]);
-        float *elsewhere = random_floats(rig.inputs, &random);
-        float *expected = memset(random_floats(rig.inputs, &random), 0, rig.inputs * sizeof(float));
-        for (tc_pass_kind kind = TC_PASS_TRAIN; kind <= TC_PASS_REPLAY; kind++) {
-            const float *input = kind == TC_PASS_TRAIN ? rig.input : elsewhere;
-            rig_run(&rig, input, kind, NULL);
-            for (size_t k = 0; k < rig.outputs; k++) {
-                size_t source = source_of(k, rig.input, in);
-                CHECK(isnan(rig.input[source]) ? isnan(rig.output[k])
-                                               : rig.output[k] == input[source]);
-                expected[source] = rig.output_gradient[k];
-            }
-            CHECK(spoiled || floats_agree(rig.input_gradient, expected, rig.inputs, 0));
-        }
-        free(elsewhere);
-        free(expected);
         rig_close(&rig);
     }
 }
@@ -165,13 +121,12 @@ TEST(dropout_is_independent_between_items_layers_and_passes)
 TEST(impossible_layers_are_refused)
 {
     const tc_layer_spec layers[] = {
-        MAXIMUM,
         {&tc_norm_layer, .pools = true},
         {&tc_dropout_layer, .chance = 1},
         {&tc_norm_layer, .rectifier = TC_RECTIFY_BEFORE, .pools = true}};
-    for (size_t k = 0; k < 4; k++) {
+    for (size_t k = 0; k < 3; k++) {
         tc_network network;
-        tc_network_spec spec = {"net", &layers[k], 1, {k < 2 ? 1 : 4, 4, 3}, {.most_samples = 2}};
+        tc_network_spec spec = {"net", &layers[k], 1, {k == 0 ? 1 : 4, 4, 3}, {.most_samples = 2}};
         CHECK(tc_network_init(&network, &spec, test_context()) == TC_BAD_INPUT);
     }
 }

@@ -166,9 +166,45 @@ TEST(variance_survives_a_large_mean_and_a_bad_guess)
     }
 }
 
+/* The index of the input that output k comes from: the first of the greatest. */
+static size_t source_of(size_t k, const float *input, tc_extent in)
+{
+    size_t pixel = k / in.channels, x = pixel % (in.width / 2), row = pixel / (in.width / 2);
+    size_t y = row / (in.height / 2) * in.height + row % (in.height / 2) * 2;
+    size_t start = (y * in.width + 2 * x) * in.channels + k % in.channels, best = start;
+    for (size_t corner = 1; corner < 4; corner++) {
+        size_t at = start + (corner / 2 * in.width + corner % 2) * in.channels;
+        best = input[at] > input[best] ? at : best;
+    }
+    return best;
+}
+
+static tc_status plan_maxima(tc_layer *layer, tc_context *context)
+{
+    (void)context;
+    tc_extent in = layer->input;
+    layer->output = (tc_extent){in.height / 2, in.width / 2, in.channels};
+    return TC_OK;
+}
+
+static void take_maxima(const tc_layer *layer, const tc_flow *flow, const tc_pass *pass)
+{
+    for (size_t k = 0; k < pass->count * tc_extent_floats(layer->output); k++)
+        flow->output[k] = flow->input[source_of(k, flow->deciding_input, layer->input)];
+}
+
+static void give_to_maxima(const tc_layer *layer, const tc_flow *flow, const tc_pass *pass)
+{
+    memset(flow->input_gradient, 0, pass->count * tc_extent_floats(layer->input) * sizeof(float));
+    for (size_t k = 0; k < pass->count * tc_extent_floats(layer->output); k++)
+        flow->input_gradient[source_of(k, flow->deciding_input, layer->input)] =
+            flow->output_gradient[k];
+}
+
 TEST(a_norm_that_pools_is_a_norm_and_a_maximum)
 {
-    const tc_layer_spec apart[] = {NORMS[LEAKY], {.kind = &tc_max_pool_layer}};
+    const tc_layer_kind maximum = {plan_maxima, take_maxima, give_to_maxima};
+    const tc_layer_spec apart[] = {NORMS[LEAKY], {.kind = &maximum}};
     for (size_t k = 3; k < EXTENT_COUNT; k++)
         for (tc_isa isa = TC_ISA_BASELINE; isa <= tc_best_isa(); isa++) {
             tc_engine engine = {isa, 1, false};

@@ -8,7 +8,7 @@
 
 typedef struct tc_layer_kind tc_layer_kind;
 
-/* Rectifiers are part of the norm beside them, which saves a pass over the data each way. */
+/* Rectifiers and maxima are part of the norm beside them, which saves passes over the data. */
 typedef enum { TC_RECTIFY_NEVER, TC_RECTIFY_BEFORE, TC_RECTIFY_AFTER } tc_rectifier;
 
 /* Each kind reads the fields that name it. */
@@ -19,7 +19,8 @@ typedef struct {
     tc_rectifier rectifier; /* norm */
     float slope;            /* norm: the rectifier's, below zero */
     float chance;           /* dropout: that an item is dropped */
-    bool pools;             /* norm: a max_pool follows, as part of it, which is much faster */
+    /* norm: the maximum of each 2 by 2 window follows, without an odd row or column */
+    bool pools;
 } tc_layer_spec;
 
 /* What stays fixed for the life of a network. */
@@ -97,9 +98,8 @@ struct tc_layer_kind {
 #define TC_LAYERS(ROW) \
     ROW(linear)       /* on samples of one pixel */ \
     ROW(convolution) \
-    ROW(norm)         /* batch norm of each channel, with its rectifier */ \
+    ROW(norm)         /* batch norm of each channel, with its rectifier and maximum */ \
     ROW(tanh) \
-    ROW(max_pool)     /* 2 by 2, with a stride of 2; an odd row or column is left out */ \
     ROW(average_pool) /* over the whole image */ \
     ROW(dropout) \
     /* the end */

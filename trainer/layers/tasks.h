@@ -15,14 +15,9 @@ tc_layer_pass tc_share_forward, tc_share_backward;
 
 TC_DECLARE_KERNEL(tc_share_task, tc_tanh_forward);
 TC_DECLARE_KERNEL(tc_share_task, tc_tanh_backward);
-TC_DECLARE_KERNEL(tc_share_task, tc_max_pool_forward);
-TC_DECLARE_KERNEL(tc_share_task, tc_max_pool_backward);
 TC_DECLARE_KERNEL(tc_share_task, tc_average_pool_forward);
 TC_DECLARE_KERNEL(tc_share_task, tc_average_pool_backward);
 /* From `input` to `output`, with the two 32-bit keys that start `kept`. */
 TC_DECLARE_KERNEL(tc_share_task, tc_drop_items);
-
-/* The output of a 2 by 2 maximum. */
-tc_status tc_plan_windows(tc_layer *layer, tc_context *context);
 
 #endif

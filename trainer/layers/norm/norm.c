@@ -1,6 +1,19 @@
 #include "trainer/layers/norm/norm.h"
 
-#include "trainer/layers/tasks.h"
+static tc_status plan_maximum(tc_layer *layer, tc_context *context)
+{
+    tc_extent input = layer->input;
+    if (layer->spec.rectifier == TC_RECTIFY_BEFORE || layer->spec.slope < 0)
+        return tc_fail(context, TC_BAD_INPUT,
+                       "a norm that pools can only have a rising rectifier after it");
+    if (input.height < 2 || input.width < 2)
+        return tc_fail(context, TC_BAD_INPUT,
+                       "the images are too small for this network: %zu by %zu pixels are left for "
+                       "a 2 by 2 maximum",
+                       input.height, input.width);
+    layer->output = (tc_extent){input.height / 2, input.width / 2, input.channels};
+    return TC_OK;
+}
 
 static tc_status plan(tc_layer *layer, tc_context *context)
 {
@@ -17,12 +30,8 @@ static tc_status plan(tc_layer *layer, tc_context *context)
     layer->parameter_count = TC_NORM_PARAMETERS;
     layer->output = layer->input;
     layer->works_in_place = true;
-    if (layer->spec.pools) {
-        if (layer->spec.rectifier == TC_RECTIFY_BEFORE || layer->spec.slope < 0)
-            return tc_fail(context, TC_BAD_INPUT,
-                           "a norm that pools can only have a rising rectifier after it");
-        TC_TRY(tc_plan_windows(layer, context));
-    }
+    if (layer->spec.pools)
+        TC_TRY(plan_maximum(layer, context));
     layer->kept_floats = (layer->capacity.replays ? 2 : 1) * tc_norm_record_floats(layer);
     layer->scratch_floats = tc_norm_pitch(layer) * 2 * TC_NORM_MOST_PARTS;
     return TC_OK;
