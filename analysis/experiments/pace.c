@@ -6,7 +6,7 @@
 #include "analysis/score/score.h"
 #include "trainer/run/train.h"
 
-enum { FIRST_STEPS = 2, MOST_STEPS = 500, SAMPLE_ROWS = 1000, CLASSIFIER_VALIDATIONS = 40 };
+enum { FIRST_STEPS = 2, MOST_STEPS = 500, SAMPLE_ROWS = 1000 };
 
 static const double ENOUGH_SECONDS = 0.2, SLOW_SECONDS = 0.5, EVALUATION_IN_STEPS = 1.0 / 3;
 
@@ -135,7 +135,7 @@ static double seconds_of(const tc_job *job, const tc_pace *pace)
         return rest;
     double validations = recipe->steps > 0 ? 1 : (double)recipe->epochs;
     if (tc_method_classifies(recipe->method))
-        validations = fmin(validations, CLASSIFIER_VALIDATIONS);
+        validations = fmin(validations, TC_CLASSIFIER_VALIDATIONS);
     double rows =
         validations * (double)pace->validation_rows + (job->tested ? (double)pace->test_rows : 0);
     double batch = (double)recipe->batch;

@@ -17,8 +17,6 @@
 enum { CHECKPOINT_PAUSE = 40, LOG_PAUSE = 200 };
 #define GUESSED_SECONDS_A_PARAMETER 5e-8
 
-enum { CLASSIFIER_VALIDATIONS = 40 };
-
 typedef struct {
     tc_run_state *state;
     tc_training *training;
@@ -118,7 +116,7 @@ static bool validates(const loop *run)
         return false;
     if (run->state->best || run->outcome->steps == run->last_step)
         return true;
-    size_t period = howmany(run->recipe->epochs, CLASSIFIER_VALIDATIONS);
+    size_t period = howmany(run->recipe->epochs, TC_CLASSIFIER_VALIDATIONS);
     return run->recipe->steps == 0 && (run->outcome->epochs + 1) % period == 0;
 }
 

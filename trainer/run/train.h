@@ -55,6 +55,9 @@ void tc_training_clear(tc_training *training);
 tc_status tc_split_for_recipe(tc_split *split, const tc_dataset *dataset, const tc_recipe *recipe,
                               tc_context *context);
 
+/* The most in a run. An autoencoder has one an epoch. */
+enum { TC_CLASSIFIER_VALIDATIONS = 40 };
+
 size_t tc_steps_per_epoch(const tc_recipe *recipe, size_t training_rows);
 
 /* Fills an empty run, which the caller clears whatever the status. It has the context's threads and
