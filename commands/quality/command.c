@@ -151,6 +151,7 @@ static tc_status scale_data(tc_space *data, tc_scaling_kind kind, tc_context *co
 {
     if (data->kind != TC_SPACE_POINTS)
         return tc_fail(context, TC_BAD_INPUT, "--scaling is for points, not distances");
+    TC_TRY(tc_space_own_points(data, context));
     const tc_array *points = &data->points;
     if (kind == TC_SCALING_STANDARD)
         TC_TRY(bring_columns_near_one(points, context));

@@ -219,8 +219,8 @@ static tc_status read_table(tc_diagram *diagram, bool *has_dimensions, tc_grid *
     TC_TRY(select_parts(&places, grid, context));
     TC_TRY(tc_grid_parse(grid, context));
     const tc_array *values = &grid->values;
-    if (grid->is_npy && values->columns == 3 && !reads_as_barcode(values, places) &&
-        reads_as_barcode(values, dim_last))
+    if (grid->is_npy && !grid->headings.names && values->columns == 3 &&
+        !reads_as_barcode(values, places) && reads_as_barcode(values, dim_last))
         places = dim_last;
 
     *has_dimensions = places.dim != TC_NO_COLUMN;
@@ -261,7 +261,8 @@ tc_status tc_read_diagram(tc_diagram *diagram, bool *has_dimensions, const char 
     tc_diagram_clear(diagram);
     *has_dimensions = true;
     tc_grid grid = {
-        .rules = {.infinite_values = true, .numbers_are_data = true, .key_name = "death"}};
+        .rules = {.infinite_values = true, .numbers_are_data = true, .key_name = "death"},
+        .borrows = true};
     tc_status status = read_diagram(diagram, has_dimensions, &grid, path, context);
     tc_grid_clear(&grid);
     if (status != TC_OK)

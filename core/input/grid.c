@@ -14,7 +14,8 @@ void tc_grid_clear(tc_grid *grid)
     tc_text_clear(&grid->content);
     free(grid->headings.names);
     tc_selection_clear(&grid->selection);
-    tc_array_clear(&grid->values);
+    if (!grid->borrows)
+        tc_array_clear(&grid->values);
     *grid = (tc_grid){0};
 }
 
@@ -31,7 +32,7 @@ static tc_image_opener *opener_of_images(const tc_text *content)
     return tc_is_pickle(content) ? tc_cifar_open_pickle : tc_is_mat(content) ? tc_svhn_open : NULL;
 }
 
-tc_status tc_grid_load(tc_grid *grid, const char *path, tc_context *context)
+static tc_status open_file(tc_grid *grid, const char *path, tc_context *context)
 {
     TC_TRY(tc_read_source(&grid->content, path, context));
     tc_image_opener *open_images = opener_of_images(&grid->content);
@@ -42,15 +43,37 @@ tc_status tc_grid_load(tc_grid *grid, const char *path, tc_context *context)
         return open_images(&grid->npy, &grid->image_labels, &grid->content, context);
     if (is_idx)
         return tc_idx_open(&grid->npy, &grid->content, context);
+    return grid->is_npy ? tc_npy_open(&grid->npy, &grid->content, grid->rules.labels_only, context)
+                        : TC_OK;
+}
+
+tc_status tc_grid_load(tc_grid *grid, const char *path, tc_context *context)
+{
+    const tc_input *given = tc_find_input(path, context);
+    grid->is_npy = given && given->kind;
+    grid->borrows &= grid->is_npy;
+    if (grid->is_npy)
+        grid->column_names = given->column_names;
+    TC_TRY(grid->is_npy ? tc_npy_from_input(&grid->npy, given, grid->rules.labels_only, context)
+                        : open_file(grid, path, context));
     if (grid->is_npy) {
-        TC_TRY(tc_npy_open(&grid->npy, &grid->content, grid->rules.labels_only, context));
         if (!tc_npy_has_strings(&grid->npy))
             return TC_OK;
         TC_TRY(tc_npy_strings_to_text(&grid->content, &grid->npy, context));
-        grid->is_npy = false;
+        grid->is_npy = grid->borrows = false;
         grid->rules.options = &first_line_is_a_header;
     }
     return tc_decode_text(&grid->content, context);
+}
+
+static tc_status name_columns(tc_headings *headings, const char *const *names, tc_context *context)
+{
+    headings->names = tc_allocate(headings->width, sizeof *headings->names, context);
+    if (!headings->names)
+        return TC_NO_MEMORY;
+    for (size_t k = 0; k < headings->width; k++)
+        headings->names[k] = (tc_field){names[k], names[k] + strlen(names[k]), false};
+    return TC_OK;
 }
 
 tc_status tc_grid_survey(tc_grid *grid, tc_context *context)
@@ -58,6 +81,8 @@ tc_status tc_grid_survey(tc_grid *grid, tc_context *context)
     if (grid->is_npy) {
         TC_TRY(tc_check_width(grid->npy.columns, context));
         grid->headings.width = grid->npy.columns;
+        if (grid->column_names)
+            TC_TRY(name_columns(&grid->headings, grid->column_names, context));
     } else {
         TC_TRY(tc_find_layout(&grid->layout, &grid->headings, grid->content.bytes, &grid->rules,
                               context));
@@ -66,13 +91,14 @@ tc_status tc_grid_survey(tc_grid *grid, tc_context *context)
                              grid->rules.options && !grid->rules.labels_only, context);
 }
 
-static tc_status copy_rows(tc_grid *grid, const size_t *offsets, tc_context *context)
+static tc_status take_rows(tc_grid *grid, const size_t *offsets, tc_context *context)
 {
     const tc_npy *npy = &grid->npy;
     for (size_t row = 0; row < npy->rows; row++) {
         TC_TRY(tc_check_cancelled(context));
         double *values = tc_array_row(&grid->values, row);
-        tc_npy_gather(values, npy, row, offsets, grid->selection.count);
+        if (!grid->borrows)
+            tc_npy_gather(values, npy, row, offsets, grid->selection.count);
         for (size_t place = 0; place < grid->selection.count; place++)
             if (!isfinite(values[place]) && (isnan(values[place]) || !grid->rules.infinite_values))
                 return tc_grid_fail(grid, row, place, context, "%s", tc_not_finite(values[place]));
@@ -80,18 +106,33 @@ static tc_status copy_rows(tc_grid *grid, const size_t *offsets, tc_context *con
     return TC_OK;
 }
 
-static tc_status copy_array(tc_grid *grid, tc_context *context)
+static bool lies_as_wanted(const tc_npy *npy, const size_t *offsets, size_t count)
+{
+    bool wanted = npy->type.kind == 'f' && npy->type.bytes == sizeof(double) &&
+                  (uintptr_t)npy->data % sizeof(double) == 0 && npy->strides[0] == count;
+    for (size_t place = 0; place < count; place++)
+        wanted &= offsets[place] == place;
+    return wanted;
+}
+
+static tc_status take_array(tc_grid *grid, tc_context *context)
 {
     const tc_npy *npy = &grid->npy;
     TC_TRY(tc_check_table_size(npy->rows, grid->selection.count, context));
-    TC_TRY(tc_array_init(&grid->values, npy->rows, grid->selection.count, context));
     size_t *offsets = tc_allocate(grid->selection.count, sizeof *offsets, context);
     if (!offsets)
         return TC_NO_MEMORY;
     for (size_t column = 0; column < npy->columns; column++)
         if (grid->selection.place[column] != TC_NO_COLUMN)
             offsets[grid->selection.place[column]] = tc_npy_column_offset(npy, column);
-    tc_status status = copy_rows(grid, offsets, context);
+    tc_status status = TC_OK;
+    grid->borrows = grid->borrows && lies_as_wanted(npy, offsets, grid->selection.count);
+    if (grid->borrows)
+        grid->values = (tc_array){npy->rows, grid->selection.count, (double *)npy->data};
+    else
+        status = tc_array_init(&grid->values, npy->rows, grid->selection.count, context);
+    if (status == TC_OK)
+        status = take_rows(grid, offsets, context);
     free(offsets);
     return status;
 }
@@ -99,7 +140,7 @@ static tc_status copy_array(tc_grid *grid, tc_context *context)
 tc_status tc_grid_parse(tc_grid *grid, tc_context *context)
 {
     if (grid->is_npy)
-        return copy_array(grid, context);
+        return take_array(grid, context);
     return tc_parse_rows(&grid->values, &grid->layout, &grid->headings, &grid->selection,
                          &grid->rules, context);
 }

@@ -19,6 +19,10 @@ typedef struct {
     tc_headings headings;
     tc_selection selection;
     tc_array values;
+    const char *const *column_names; /* of an array in memory */
+    /* Set by a caller that leaves the values as they are; cleared unless they are then an array in
+     * memory itself. */
+    bool borrows;
 } tc_grid;
 
 void tc_grid_clear(tc_grid *grid);

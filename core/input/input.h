@@ -1,8 +1,9 @@
 /* The one reader. docs/inputs.md has the formats and the rules.
  *
- * A path is a file, "-" for standard input, or "FILE.npz:name". The format is known from the
- * content, and any of them may be gzipped. A refusal names the file, line, column and cause. Each
- * function replaces its result, which starts as {0} and is left empty on failure. */
+ * A path is a file, "-" for standard input, "FILE.npz:name", or the name of one of the context's
+ * inputs in memory. The format is known from the content, and any of them may be gzipped. A refusal
+ * names the file, line, column and cause. Each function replaces its result, which starts as {0}
+ * and is left empty on failure. */
 #ifndef TC_CORE_INPUT_INPUT_H
 #define TC_CORE_INPUT_INPUT_H
 
@@ -75,7 +76,7 @@ typedef struct {
     tc_table_options table;
 } tc_space_format;
 
-/* A space of at least one point. `labels` may be NULL. */
+/* A space of at least one point, which may borrow an input in memory. `labels` may be NULL. */
 tc_status tc_read_space(tc_space *space, tc_labels *labels, const char *path,
                         const tc_space_format *format, tc_context *context);
 

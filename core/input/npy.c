@@ -3,6 +3,7 @@
 #include <endian.h>
 #include <math.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "core/input/source.h"
@@ -147,6 +148,21 @@ tc_status tc_npy_open(tc_npy *npy, const tc_text *content, bool allow_strings, t
     if (*order != 'T' && *order != 'F')
         return damaged(context);
     return tc_npy_finish(npy, *order == 'T', content, context);
+}
+
+tc_status tc_npy_from_input(tc_npy *npy, const tc_input *input, bool allow_strings,
+                            tc_context *context)
+{
+    *npy = (tc_npy){input->data, .rows = 1, .columns = 1};
+    char type[32];
+    snprintf(type, sizeof type, "%c%c%zu'", BYTE_ORDER == BIG_ENDIAN ? '>' : '<', input->kind,
+             input->item_bytes / (input->kind == 'U' ? 4 : 1));
+    TC_TRY(read_type(&npy->type, type, allow_strings, context));
+    for (size_t axis = 0; axis < input->axes; axis++)
+        if (axis == TC_NPY_MAX_AXES || !tc_npy_add_axis(npy, input->shape[axis]))
+            return tc_fail(context, TC_LIMIT, "has too many axes or items");
+    tc_text content = {(char *)npy->data, .length = npy->rows * npy->columns * npy->type.bytes};
+    return tc_npy_finish(npy, input->fortran_order, &content, context);
 }
 
 tc_status tc_npy_finish(tc_npy *npy, bool fortran_order, const tc_text *content,

@@ -2,6 +2,7 @@
 #ifndef TC_CORE_INPUT_NPY_H
 #define TC_CORE_INPUT_NPY_H
 
+#include "core/input/given.h"
 #include "core/runtime/text.h"
 
 /* As in NumPy: 'f' is floating, 'i' signed, and 'u' and 'b' unsigned. 'S' and 'U' are
@@ -27,6 +28,8 @@ typedef struct {
 
 bool tc_is_npy(const tc_text *content);
 tc_status tc_npy_open(tc_npy *npy, const tc_text *content, bool allow_strings, tc_context *context);
+tc_status tc_npy_from_input(tc_npy *npy, const tc_input *input, bool allow_strings,
+                            tc_context *context);
 
 static inline bool tc_npy_has_strings(const tc_npy *npy)
 {

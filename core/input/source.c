@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/input/given.h"
 #include "core/input/input.h"
 #include "core/input/unpack.h"
 #include "core/runtime/memory.h"
@@ -47,8 +48,20 @@ static tc_status read_all(tc_text *content, int descriptor, tc_context *context)
     return TC_OK;
 }
 
+static tc_status copy_input(tc_text *content, const tc_input *input, tc_context *context)
+{
+    if (input->kind || input->axes != 1)
+        return tc_fail(context, TC_BAD_INPUT, "is an array, where the bytes of a file are needed");
+    TC_TRY(check_size(input->shape[0], context));
+    tc_text_add_bytes(content, input->data, input->shape[0]);
+    return tc_text_status(content, context);
+}
+
 static tc_status read_file(tc_text *content, const char *path, tc_context *context)
 {
+    const tc_input *given = tc_find_input(path, context);
+    if (given)
+        return copy_input(content, given, context);
     if (strcmp(path, "-") == 0)
         return read_all(content, STDIN_FILENO, context);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);

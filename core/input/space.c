@@ -72,7 +72,8 @@ static tc_status take_points(tc_space *space, tc_grid *grid, const tc_space_form
     *space = (tc_space){.kind = TC_SPACE_POINTS,
                         .count = points->rows,
                         .points = *points,
-                        .metric = format->metric};
+                        .metric = format->metric,
+                        .borrows_points = grid->borrows};
     grid->values = (tc_array){0};
     return TC_OK;
 }
@@ -193,7 +194,7 @@ tc_status tc_read_space(tc_space *space, tc_labels *labels, const char *path,
     tc_space_clear(space);
     if (labels)
         tc_labels_clear(labels);
-    tc_grid grid = {.rules = {.options = &format->table}};
+    tc_grid grid = {.rules = {.options = &format->table}, .borrows = true};
     tc_status status = read_space(space, labels, &grid, path, format, context);
     tc_grid_clear(&grid);
     if (status != TC_OK)

@@ -7,7 +7,8 @@
 
 void tc_space_clear(tc_space *space)
 {
-    tc_array_clear(&space->points);
+    if (!space->borrows_points)
+        tc_array_clear(&space->points);
     free(space->lower);
     free(space->edges);
     *space = (tc_space){0};
@@ -21,6 +22,18 @@ static tc_status pick_points(tc_space *subspace, const tc_space *space, const ui
     for (size_t k = 0; k < subspace->count; k++)
         memcpy(tc_array_row(&subspace->points, k), tc_array_row(&space->points, indices[k]),
                dimension * sizeof(double));
+    return TC_OK;
+}
+
+tc_status tc_space_own_points(tc_space *space, tc_context *context)
+{
+    if (!space->borrows_points)
+        return TC_OK;
+    tc_array own;
+    TC_TRY(tc_array_init(&own, space->points.rows, space->points.columns, context));
+    memcpy(own.values, space->points.values, own.rows * own.columns * sizeof *own.values);
+    space->points = own;
+    space->borrows_points = false;
     return TC_OK;
 }
 

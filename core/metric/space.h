@@ -32,9 +32,13 @@ typedef struct {
     double *lower;  /* TC_SPACE_MATRIX: d(i, j) for j < i is at i (i - 1) / 2 + j */
     tc_edge *edges; /* TC_SPACE_SPARSE: each pair at most once, in any order */
     size_t edge_count;
+    bool borrows_points; /* they are another's: neither changed nor released */
 } tc_space;
 
 void tc_space_clear(tc_space *space);
+
+/* Before the points of a space that was read are changed: copies them if they are borrowed. */
+tc_status tc_space_own_points(tc_space *space, tc_context *context);
 
 /* Where d(i, j) is in `lower`, for j < i. */
 static inline size_t tc_lower_index(size_t i, size_t j)

@@ -42,6 +42,7 @@ typedef struct {
 } tc_listener;
 
 struct tc_context;
+struct tc_input;
 
 /* Processes that run one command together, as under MPI. */
 typedef struct {
@@ -56,6 +57,7 @@ typedef struct tc_context {
     tc_isa isa;
     tc_listener listener;
     const tc_ranks *ranks;          /* NULL for a process on its own */
+    const struct tc_input *inputs;  /* NULL, or ended by {0}: see core/input/given.h */
     int worker;                     /* in a parallel task, below the caller's `threads` */
     struct tc_context *parent;      /* in a parallel task, the caller's context */
     atomic_bool cancelled;          /* use tc_cancel and tc_check_cancelled */
