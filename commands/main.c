@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "commands/layer/meter.h"
 #include "commands/run.h"
 #include "core/output/escape.h"
 
@@ -18,8 +19,7 @@ static tc_context context;
 static volatile sig_atomic_t caught_signal;
 
 typedef struct {
-    char task[80];
-    double started, task_started, last_shown, last_fraction;
+    tc_meter meter;
     bool visible;
 } progress_line;
 
@@ -33,28 +33,11 @@ static void erase_progress(progress_line *line)
 static void show_progress(void *user, const char *task, double fraction)
 {
     progress_line *line = user;
-    double now = tc_seconds();
-    if (strncmp(task, line->task, sizeof line->task - 1) != 0 || fraction < line->last_fraction) {
-        snprintf(line->task, sizeof line->task, "%s", task);
-        line->task_started = now;
-    }
-    line->last_fraction = fraction;
-    if (fraction >= 1)
-        erase_progress(line);
-    if (fraction >= 1 || now - line->started < 1 || now - line->last_shown < 0.2)
+    if (!tc_meter_update(&line->meter, task, fraction))
         return;
-
-    fprintf(stderr, "\r\033[K%s: %.0f%%", task, 100 * fraction);
-    double spent = now - line->task_started;
-    if (fraction > 0 && spent > 0.5) {
-        double left = spent * (1 - fraction) / fraction;
-        fprintf(stderr, ", %.0f %s left", left < 120 ? left + 0.5 : left / 60,
-                left < 120 ? "s" : "min");
-    }
     /* Back to the margin, so that rows printed meanwhile write over the line. */
-    fputc('\r', stderr);
-    line->last_shown = now;
-    line->visible = true;
+    line->visible = line->meter.line[0];
+    fprintf(stderr, "\r\033[K%s%s", line->meter.line, line->visible ? "\r" : "");
 }
 
 static void show_message(void *user, const char *message)
@@ -89,7 +72,7 @@ static void handle_signals(void)
 int main(int count, char **arguments)
 {
     static progress_line line;
-    line.started = tc_seconds();
+    line.meter.started = tc_seconds();
     tc_context_init(&context);
     context.listener =
         (tc_listener){isatty(STDERR_FILENO) ? show_progress : NULL, show_message, &line};
