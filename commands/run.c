@@ -5,7 +5,9 @@
 #include "commands/layer/arguments.h"
 #include "commands/layer/execute.h"
 #include "commands/layer/help.h"
+#include "commands/layer/result.h"
 #include "commands/list.h"
+#include "core/runtime/memory.h"
 
 #define ADDRESS(name) &tc_##name##_command,
 static const tc_command *const commands[] = {TC_COMMANDS(ADDRESS) NULL};
@@ -55,7 +57,8 @@ tc_status tc_run(const char *const *arguments, int descriptor, tc_context *conte
         const tc_command *command;
         TC_TRY(find_command(&command, name, context));
         if (!help_first && !asks_for_help(arguments))
-            return tc_execute(command, arguments + 1, descriptor, context);
+            return tc_execute(command, arguments + 1, (tc_destination){.descriptor = descriptor},
+                              context);
         tc_help_command(&text, command);
     }
 
@@ -63,6 +66,22 @@ tc_status tc_run(const char *const *arguments, int descriptor, tc_context *conte
     tc_file_borrow(&file, descriptor, "the output");
     tc_status status = tc_file_flush_text(&file, &text, context);
     tc_text_clear(&text);
+    return status;
+}
+
+tc_status tc_compute(tc_result **result, const char *const *arguments, tc_context *context)
+{
+    *result = NULL;
+    const tc_command *command;
+    TC_TRY(find_command(&command, arguments[0] ? arguments[0] : "", context));
+    tc_result *gathered = tc_allocate(1, sizeof *gathered, context);
+    if (!gathered)
+        return TC_NO_MEMORY;
+    tc_status status = tc_execute(command, arguments + 1, (tc_destination){gathered, -1}, context);
+    if (gathered->delivered)
+        *result = gathered;
+    else
+        tc_result_free(gathered);
     return status;
 }
 

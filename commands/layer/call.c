@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "commands/layer/arguments.h"
+#include "commands/layer/result.h"
 
 const char *tc_call_nth_text(const tc_call *call, const char *name, size_t index)
 {
@@ -95,12 +96,16 @@ void tc_call_begin(tc_call *call, const tc_column *columns, size_t column_count)
 
 tc_status tc_call_write(tc_call *call, const tc_table *rows, tc_context *context)
 {
-    return tc_sink_write(&call->sink, rows, context);
+    return call->result ? tc_result_add_rows(call->result, rows, context)
+                        : tc_sink_write(&call->sink, rows, context);
 }
 
 tc_status tc_call_end(tc_call *call)
 {
-    TC_TRY(tc_sink_finish(&call->sink, call->context));
+    const tc_table *head = &call->sink.held;
+    TC_TRY(call->result
+               ? tc_result_finish(call->result, head->columns, head->column_count, call->context)
+               : tc_sink_finish(&call->sink, call->context));
     call->ended = true;
     return TC_OK;
 }

@@ -55,6 +55,7 @@ struct tc_call {
     size_t setting_count;
     tc_format format;
     tc_sink sink;
+    struct tc_result *result; /* unless NULL, takes the rows in place of the sink */
     bool ended;
 };
 

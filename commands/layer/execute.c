@@ -1,10 +1,12 @@
 #include "commands/layer/execute.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/stat.h>
 
 #include "commands/layer/arguments.h"
+#include "commands/layer/result.h"
 
 typedef struct {
     tc_figure figure;
@@ -99,7 +101,7 @@ static tc_status make_folder_for(const tc_call *call, const char *path)
 }
 
 /* Files open before the work starts, so that a bad path costs no time. */
-static tc_status open_files(tc_call *call, plot *picture, int descriptor)
+static tc_status open_files(tc_call *call, plot *picture, tc_destination destination)
 {
     const char *table_path = tc_call_text(call, "output"), *plot_path = tc_call_text(call, "plot");
     if (call->context->ranks && call->context->ranks->rank > 0)
@@ -117,16 +119,22 @@ static tc_status open_files(tc_call *call, plot *picture, int descriptor)
     }
     if (table_path && strcmp(table_path, "-") != 0)
         return tc_file_open(&call->file, table_path, call->context);
-    tc_file_borrow(&call->file, descriptor, "the output");
+    tc_file_borrow(&call->file, destination.descriptor, "the output");
+    call->result = destination.result;
+    if (call->result && tc_call_has(call, "format"))
+        return tc_fail(call->context, TC_BAD_INPUT, "--format needs --output FILE here");
+    if (call->result)
+        call->format = TC_FORMAT_CSV; /* so that the command keeps every digit and column */
     return TC_OK;
 }
 
-static tc_status run(tc_call *call, plot *picture, const char *const *arguments, int descriptor)
+static tc_status run(tc_call *call, plot *picture, const char *const *arguments,
+                     tc_destination destination)
 {
     TC_TRY(tc_parse_arguments(call, arguments));
     TC_TRY(read_common_options(call));
     TC_TRY(choose_format(call));
-    TC_TRY(open_files(call, picture, descriptor));
+    TC_TRY(open_files(call, picture, destination));
 
     tc_status outcome = call->command->run(call);
     if (outcome != TC_OK && !(call->ended && (outcome == TC_FALSE || outcome == TC_UNDECIDED)))
@@ -137,11 +145,13 @@ static tc_status run(tc_call *call, plot *picture, const char *const *arguments,
         TC_TRY(tc_figure_draw(&picture->file, call->figure, picture->format, call->context));
         TC_TRY(tc_file_commit(&picture->file, call->context));
     }
+    if (destination.result)
+        destination.result->delivered = true;
     return outcome;
 }
 
-tc_status tc_execute(const tc_command *command, const char *const *arguments, int descriptor,
-                     tc_context *context)
+tc_status tc_execute(const tc_command *command, const char *const *arguments,
+                     tc_destination destination, tc_context *context)
 {
     const tc_ranks *ranks = context->ranks;
     if (ranks && ranks->rank > 0 && !command->shares_ranks)
@@ -153,7 +163,12 @@ tc_status tc_execute(const tc_command *command, const char *const *arguments, in
     plot picture = {0};
     tc_figure_init(&picture.figure);
 
-    tc_status status = run(&call, &picture, arguments, descriptor);
+    /* Another library may have left this thread rounding upwards, or flushing underflow. */
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
+    tc_status status = run(&call, &picture, arguments, destination);
+    fesetenv(&callers);
 
     tc_figure_clear(&picture.figure);
     tc_file_clear(&picture.file);

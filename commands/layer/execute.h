@@ -4,8 +4,15 @@
 
 #include "commands/layer/command.h"
 
+/* Where the table goes unless --output names a file: to the result, or without one to the
+ * descriptor. */
+typedef struct {
+    struct tc_result *result;
+    int descriptor;
+} tc_destination;
+
 /* `arguments` follow the command's name. */
-tc_status tc_execute(const tc_command *command, const char *const *arguments, int descriptor,
-                     tc_context *context);
+tc_status tc_execute(const tc_command *command, const char *const *arguments,
+                     tc_destination destination, tc_context *context);
 
 #endif

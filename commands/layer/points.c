@@ -21,8 +21,7 @@ static const char *label_of(const tc_labels *labels, size_t row)
     return labels->names[labels->classes[row]];
 }
 
-static tc_status write_rows(tc_sink *sink, tc_table *rows, tc_point_table table,
-                            tc_context *context)
+static tc_status write_rows(tc_call *call, tc_table *rows, tc_point_table table)
 {
     size_t count = table.points ? table.points->rows : table.labels->count;
     size_t coordinates = rows->column_count - (table.labels->count > 0);
@@ -35,16 +34,16 @@ static tc_status write_rows(tc_sink *sink, tc_table *rows, tc_point_table table,
             tc_table_add_text(rows, label_of(table.labels, i));
         if (rows->cell_count < BLOCK_CELLS && i + 1 < count)
             continue;
-        TC_TRY(tc_sink_write(sink, rows, context));
-        TC_TRY(tc_progress(context, "writing", (double)(i + 1) / (double)count));
+        TC_TRY(tc_call_write(call, rows, call->context));
+        TC_TRY(tc_progress(call->context, "writing", (double)(i + 1) / (double)count));
         tc_table_empty(rows);
     }
-    return tc_sink_finish(sink, context);
+    return tc_call_end(call);
 }
 
-static tc_status write_table(tc_file *file, tc_format format, tc_point_table table,
-                             tc_context *context)
+static tc_status write_table(tc_call *call, tc_point_table table)
 {
+    tc_context *context = call->context;
     size_t coordinates = table.points ? table.points->columns : 0;
     char(*names)[NAME_BYTES] = tc_allocate(coordinates, sizeof *names, context);
     tc_column *columns = tc_allocate(coordinates + 1, sizeof *columns, context);
@@ -59,11 +58,9 @@ static tc_status write_table(tc_file *file, tc_format format, tc_point_table tab
             (tc_column){.name = table.label_name ? table.label_name : "label",
                         .kind = are_numbered(table.labels) ? TC_COLUMN_INTEGER : TC_COLUMN_TEXT};
         tc_table rows;
-        tc_sink sink;
         tc_table_init(&rows, columns, coordinates + (table.labels->count > 0));
-        tc_sink_init(&sink, file, format, columns, rows.column_count);
-        status = write_rows(&sink, &rows, table, context);
-        tc_sink_clear(&sink);
+        tc_call_begin(call, columns, rows.column_count);
+        status = write_rows(call, &rows, table);
         tc_table_clear(&rows);
     }
     free(names);
@@ -88,19 +85,20 @@ static tc_status write_npy_labels(tc_file *file, const tc_labels *labels, tc_con
 tc_status tc_call_deliver_points(tc_call *call, tc_point_table table)
 {
     if (!call->own_format)
-        return write_table(&call->file, call->format, table, call->context);
+        return write_table(call, table);
     return table.points ? tc_write_npy(&call->file, table.points, call->context)
                         : write_npy_labels(&call->file, table.labels, call->context);
 }
 
 tc_status tc_save_points(const char *path, tc_point_table table, tc_context *context)
 {
-    tc_file file;
-    tc_status status = tc_file_open(&file, path, context);
+    tc_call call = {context, .format = TC_FORMAT_CSV};
+    tc_status status = tc_file_open(&call.file, path, context);
     if (status == TC_OK)
-        status = write_table(&file, TC_FORMAT_CSV, table, context);
+        status = write_table(&call, table);
     if (status == TC_OK)
-        status = tc_file_commit(&file, context);
-    tc_file_clear(&file);
+        status = tc_file_commit(&call.file, context);
+    tc_sink_clear(&call.sink);
+    tc_file_clear(&call.file);
     return status;
 }
