@@ -1,6 +1,7 @@
 # make           build/topocert, build/libtopocert.a and build/libtopocert.so
 # make report    certified tables and figures, in build/report/
 # make mpi       build/mpi/topocert, which spreads subsample trials over the ranks of mpirun
+# make wheel     a Python wheel that carries its C libraries, in build/wheel/
 # make test      every test; `make test-long` runs the property tests on millions of cases
 # make mutants   plant errors in a scratch copy, and show that each changes a verdict of `verify`
 # make lint      formatters and static analysis; `make format` rewrites the files
@@ -30,7 +31,7 @@ sources = $(sort $(shell find $(1) -name '$(2)'))
 KERNELS := $(call sources,$(SOURCE_FOLDERS),*.simd.c)
 PLAIN := $(filter-out $(KERNELS) commands/main.c commands/mpi/%,$(call sources,$(SOURCE_FOLDERS),*.c))
 UNIT_TESTS := $(filter-out tests/bench/% tests/fuzz/%,$(call sources,tests,*.c))
-C_FILES := $(call sources,$(SOURCE_FOLDERS) tests,*.[ch])
+C_FILES := $(call sources,$(SOURCE_FOLDERS) python tests,*.[ch])
 
 # Contraction stays off because proofs count roundings; kernels fuse by calling tc_vd_mul_add.
 TC_CPPFLAGS := -I. -D_GNU_SOURCE
@@ -64,7 +65,8 @@ TEST_OBJECTS := $(UNIT_TESTS:%.c=$(BUILD)/objects/%.o)
 # Packages come first and the rest runs in a second make, which then sees the compiler and headers.
 packages = $(if $(filter yes,$(INSTALL_PACKAGES)),@./install-packages.sh $(1))
 THEN = --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
-TEST_ENVIRONMENT = TOPOCERT=$(abspath $(BUILD)/topocert) TOPOCERT_DATA=$(abspath $(DATA))
+TEST_ENVIRONMENT = TOPOCERT=$(abspath $(BUILD)/topocert) TOPOCERT_DATA=$(abspath $(DATA)) \
+	PYTHONPATH=$(abspath $(BUILD)/python)
 
 .PHONY: all mpi report test test-long mutants sanitize lint format bench clean
 .DELETE_ON_ERROR:
@@ -82,7 +84,8 @@ report: all
 
 test:
 	$(call packages,test)
-	@$(MAKE) $(THEN) $(BUILD)/topocert $(BUILD)/unit-tests $(if $(HAS_MPI),$(BUILD)/mpi/topocert)
+	@$(MAKE) $(THEN) $(BUILD)/topocert $(BUILD)/unit-tests $(PYTHON_PACKAGE) \
+		$(if $(HAS_MPI),$(BUILD)/mpi/topocert)
 	$(TEST_ENVIRONMENT) $(BUILD)/unit-tests
 	$(TEST_ENVIRONMENT) $(PYTHON) -B -m pytest
 
@@ -105,7 +108,7 @@ lint:
 	@$(MAKE) $(THEN) $(BUILD)/linters/ready $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	$(BUILD)/linters/bin/ruff format --check .
 	$(BUILD)/linters/bin/ruff check .
-	$(BUILD)/linters/bin/mypy tests/bench
+	MYPYPATH=python $(BUILD)/linters/bin/mypy tests/bench python
 
 format: $(BUILD)/linters/ready
 	clang-format -i $(C_FILES)
@@ -113,10 +116,12 @@ format: $(BUILD)/linters/ready
 
 bench: all
 	$(call packages,bench)
-	@$(MAKE) $(THEN) $(BUILD)/peers/ready $(BUILD)/bench-gemm $(BUILD)/bench-pca \
-		$(if $(filter train gemm,$(or $(BENCH),train)),$(filter $(BUILD)/torch/%,$(TORCH_PYTHON)))
+	@$(MAKE) $(THEN) $(BUILD)/peers/ready $(BUILD)/bench-gemm $(BUILD)/bench-pca $(PYTHON_PACKAGE) \
+		$(if $(filter train gemm python,$(or $(BENCH),train)),$(filter $(BUILD)/torch/%,$(TORCH_PYTHON)))
 	$(TEST_ENVIRONMENT) TORCH_PYTHON=$(TORCH_PYTHON) \
 		$(BUILD)/peers/bin/python -B tests/bench/run.py $(BENCH)
+
+include python/package.mk
 
 clean:
 	rm -rf $(BUILD)

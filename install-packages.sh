@@ -1,11 +1,11 @@
 #!/bin/sh
 # Installs the system packages that one use of topocert needs, if any are missing.
-# Usage: install-packages.sh build|mpi|test|lint|bench
+# Usage: install-packages.sh build|mpi|test|lint|bench|python
 set -eu
 
 build="gcc libc6-dev libflint-dev libgsl-dev libmpfr-dev libgmp-dev gnuplot-nox fonts-liberation"
 build="$build zlib1g-dev libminizip-dev libjansson-dev"
-test="$build libcunit1-dev python3-pytest python3-numpy python3-scipy"
+test="$build libcunit1-dev python3-pytest python3-numpy python3-scipy python3-pandas"
 # Any MPI will do; MPICH is the smaller.
 mpi=$(command -v mpicc >/dev/null || echo mpich libmpich-dev)
 case "${1:-}" in
@@ -14,7 +14,8 @@ mpi) wanted="$build $mpi" ;;
 test) wanted=$test ;;
 lint) wanted="$test $mpi clang-format clang-tidy libomp-dev python3-venv texlive-latex-recommended" ;;
 bench) wanted="$build python3-venv time ripser" ;;
-*) echo "usage: $0 build|mpi|test|lint|bench" >&2 && exit 2 ;;
+python) wanted="$build python3-venv" ;;
+*) echo "usage: $0 build|mpi|test|lint|bench|python" >&2 && exit 2 ;;
 esac
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then

@@ -1,0 +1,22 @@
+/* The spanning trees of the two topological losses, for a framework that does the rest itself. */
+#ifndef TC_COMMANDS_TREES_H
+#define TC_COMMANDS_TREES_H
+
+#include <stdint.h>
+
+#include "core/runtime/context.h"
+
+/* `batches` batches, one after another, of `count` points each. */
+typedef struct {
+    const void *values; /* floats, or else doubles */
+    bool single;
+    size_t batches, count, columns;
+} tc_point_batches;
+
+/* Fills `edges` with count - 1 pairs of rows for each batch: its Euclidean minimum spanning tree.
+ * `farthest`, unless NULL, gets each batch's two rows that are farthest apart. A batch whose
+ * distances are not finite gets a path through its rows, so that a loss on it is not either. */
+tc_status tc_batch_trees(int64_t (*edges)[2], int64_t (*farthest)[2], tc_point_batches points,
+                         tc_context *context);
+
+#endif

@@ -1,0 +1,105 @@
+"""The losses for PyTorch, against those that the trainer is tested with."""
+
+import importlib
+import re
+
+import numpy as np
+import pytest
+from package import topocert
+from program import ROOT
+
+torch = pytest.importorskip("torch")
+reference = importlib.import_module("torch_models")
+losses = importlib.import_module("topocert.torch")
+torch.set_num_threads(1)
+
+TOLERANCES = {torch.float32: 2e-5, torch.float64: 1e-12}
+
+
+def normal(*shape):
+    return torch.randn(shape, generator=torch.Generator().manual_seed(sum(shape))).double()
+
+
+def assert_agree(ours, theirs, tensors, dtype):
+    """The value and every gradient. The reference works in double precision."""
+    found = []
+    for loss, kind in ((ours, dtype), (theirs, torch.float64)):
+        leaves = [tensor.to(kind, copy=True).requires_grad_() for tensor in tensors]
+        value = loss(*leaves)
+        assert value.dtype == kind
+        found.append([value, *torch.autograd.grad(value, leaves)])
+    for mine, wanted in zip(*found, strict=True):
+        assert (mine - wanted).abs().max() <= TOLERANCES[dtype] * wanted.abs().max()
+
+
+@pytest.mark.parametrize("dtype", TOLERANCES)
+@pytest.mark.parametrize("bounded", [False, True])
+@pytest.mark.parametrize("count", [3, 37, 520])
+def test_signature(count, bounded, dtype):
+    images = normal(count, 3, 2, 2)
+    span = 2 * 12**0.5 if bounded else None
+    assert_agree(
+        lambda codes, scale: losses.signature_loss(images.to(dtype), codes, scale, span),
+        lambda codes, scale: reference.signature(images.flatten(1), codes, scale, bounded),
+        [normal(2, count).T, torch.tensor(1.5)],
+        dtype,
+    )
+
+
+@pytest.mark.parametrize("dtype", TOLERANCES)
+@pytest.mark.parametrize("size", [2, 16, 48])
+def test_connectivity(size, dtype):
+    recipe = reference.Recipe("topo", (1, 1, 1), 48, beta=2.0, sub_batch=size)
+    assert_agree(
+        lambda features: losses.connectivity_loss(features, size, 2.0),
+        lambda features: reference.connectivity(features, recipe),
+        [normal(48, 5)],
+        dtype,
+    )
+
+
+def test_gradients_of_two_orders_match_differences():
+    tensors = normal(6, 3).requires_grad_(), normal(6, 2).requires_grad_()
+    assert torch.autograd.gradcheck(losses.signature_loss, tensors)
+    assert torch.autograd.gradgradcheck(losses.signature_loss, tensors)
+
+
+def test_the_tree_has_the_deaths_of_the_barcode():
+    points = normal(40, 3) + 1e9  # single precision would merge them
+    edges = losses.spanning_tree(points)
+    lengths = (points[edges[:, 0]] - points[edges[:, 1]]).norm(dim=1)
+    deaths = np.sort(topocert.rips(points.requires_grad_(), dim=0).death)[:-1]
+    assert np.allclose(np.sort(lengths), deaths, rtol=1e-14)
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float32, torch.float64])
+def test_degenerate_batches(dtype):
+    same = torch.ones(8, 2, dtype=dtype, requires_grad=True)
+    loss = losses.signature_loss(same.detach(), same) + losses.connectivity_loss(same, 4, 0.5)
+    loss.backward()
+    assert loss == 1.5 and not same.grad.any()
+    assert losses.signature_loss(same[:1], same[:1]) == 0
+    for row in range(8):
+        for bad in (torch.nan, torch.inf):
+            broken = normal(8, 2).to(dtype)
+            broken[row, 1] = bad
+            assert not losses.connectivity_loss(broken, 4, 0.5).isfinite()
+            assert not losses.signature_loss(same, broken).isfinite()
+            assert not losses.signature_loss(broken, same).isfinite()
+
+
+def test_refusals():
+    with pytest.raises(topocert.InputError, match="not made of sub-batches of 4"):
+        losses.connectivity_loss(normal(6, 2), 4, 1)
+    with pytest.raises(topocert.InputError, match="6 inputs, but 5 codes"):
+        losses.signature_loss(normal(6, 2), normal(5, 2))
+    with pytest.raises(topocert.InputError, match="needs a point"):
+        losses.spanning_tree(normal(0, 2))
+
+
+def test_the_example_of_the_manual():
+    [example] = re.findall(
+        r"```python\n(import torch.*?)```", (ROOT / "docs/python.md").read_text(), re.S
+    )
+    exec(example, names := {})
+    assert names["scale"].grad != 0 and names["encoder"].weight.grad.any()
