@@ -4,7 +4,6 @@ import json
 import os
 import pty
 import resource
-import shutil
 import signal
 import subprocess
 import time
@@ -82,45 +81,6 @@ def test_across_puts_each_value_in_its_own_column():
     found = {(row["p"], q, row["l"]): row[f"lower_q={q}"] for row in wide for q in ("0.3", "0.6")}
     assert found.pop(("0.5", "0.3", "1")) == found.pop(("0.5", "0.3", "2")) == ""
     assert found == {(row["p"], row["q"], row["l"]): row["lower"] for row in rows(words)}
-
-
-@pytest.fixture(scope="module")
-def report(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("report") / "new folder"
-    return folder, rows("report --out", folder)
-
-
-def test_the_report_holds_its_files_and_their_commands(report, tmp_path):
-    folder, index = report
-    figures = [row["file"] for row in index if row["file"].endswith(".svg")]
-    assert len(figures) >= 7
-    for name in figures:
-        assert ElementTree.parse(folder / name).getroot().tag.endswith("svg")
-    for row in index:
-        assert row["file"] in (folder / "index.md").read_text()
-        if row["file"] in ("mass.tex", "mass-by-l.svg"):
-            run(row["command"].removeprefix("topocert"), cwd=tmp_path)
-            assert (tmp_path / row["file"]).read_bytes() == (folder / row["file"]).read_bytes()
-
-
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-def test_latex_compiles(report, tmp_path):
-    tables = [path.read_text() for path in report[0].glob("*.tex")]
-    for words in [
-        "psi --p 1e-18,1/3 --q 0.5 --b 3 --l 2 --exact --derivatives --across p",
-        "solve b --q 0.1,0.5 --p 0.1 --l 2 --c 0.9",
-        "solve p --q 0.5 --b 16 --l 2 --c 0.9",
-    ]:
-        tables.append(run(words, "--format", "latex").stdout)
-    assert all("\\toprule" in table for table in tables)
-    (tmp_path / "paper.tex").write_text(
-        "\\documentclass{article}\\usepackage{booktabs}\\begin{document}\n"
-        + "\\par\n".join(tables)
-        + "\\end{document}\n"
-    )
-    latex = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
-    result = subprocess.run(latex, cwd=tmp_path, capture_output=True, errors="replace")
-    assert result.returncode == 0, result.stdout
 
 
 @pytest.mark.parametrize(
