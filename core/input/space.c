@@ -3,6 +3,7 @@
 #include "core/input/grid.h"
 #include "core/input/matrix.h"
 #include "core/input/source.h"
+#include "core/input/square.h"
 #include "core/metric/edges.h"
 #include "core/runtime/memory.h"
 
