@@ -112,7 +112,9 @@ def test_each_figure_is_whole_and_keeps_to_its_own_ids(report, page):
         svg = figure.find("svg")
         assert {link[1:] for link in links(svg) if link[0] == "#"} <= set(ids(svg))
         drawn = ElementTree.parse(report[0] / f"{figure.get('id')}.svg")
-        assert list(map(text_of, svg.iter("text"))) == list(map(text_of, drawn.iterfind(".//{*}text")))
+        assert list(map(text_of, svg.iter("text"))) == list(
+            map(text_of, drawn.iterfind(".//{*}text"))
+        )
         assert len(svg.findall(".//path")) == len(drawn.findall(".//{*}path"))
 
 
@@ -144,7 +146,9 @@ def test_every_claim_stands_under_its_verdict(page):
         for claim in group.iter("article"):
             shown[claim.find("code").text] = verdict, claim.find("p").text
             assert (verdict == "refuted") <= ("witness" in [name.text for name in claim.iter("dt")])
-    assert shown == {row["id"]: (row["expected"], row["statement"]) for row in rows("verify --list")}
+    assert shown == {
+        row["id"]: (row["expected"], row["statement"]) for row in rows("verify --list")
+    }
 
 
 def test_the_page_gives_the_versions(page):
