@@ -86,8 +86,10 @@ static void begin_exhibit(tc_text *out, const tc_exhibit *exhibit, const char *k
 static void begin_caption(tc_text *out, const tc_exhibit *exhibit, const char *kind, size_t number)
 {
     tc_text_add(out, "<figcaption>");
-    if (kind)
+    if (number > 0)
         tc_text_printf(out, "<b>%s %zu.</b> ", kind, number);
+    else
+        tc_text_printf(out, "<b>%s.</b> ", kind);
     add_between(out, "", exhibit->caption, ".");
 }
 
@@ -192,7 +194,7 @@ void tc_page_add_figure(tc_page *page, const tc_exhibit *exhibit, const char *sv
 void tc_page_add_step(tc_page *page, const tc_exhibit *exhibit)
 {
     begin_exhibit(&page->body, exhibit, "step");
-    begin_caption(&page->body, exhibit, NULL, 0);
+    begin_caption(&page->body, exhibit, "Data", 0);
     add_provenance(&page->body, exhibit);
     tc_text_add(&page->body, "</figcaption></figure>\n");
 }

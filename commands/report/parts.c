@@ -73,8 +73,8 @@ const char tc_report_opening[] =
     "The bounds and claims of $Topologically Densified Distributions$ (Hofer, Graf, Niethammer and "
     "Kwitt) and $Topological Autoencoders$ (Moor, Horn, Rieck and Borgwardt), both at ICML 2020, "
     "as topocert computes and checks them. A number under a heading with ≥ or ≤ is certified, and "
-    "rounded to the safe side: under “$R$ ≥”, the true value is at least the number shown. Figures "
-    "are not certified. Under each table and figure is the command that makes it.";
+    "rounded to the safe side: under “$R$\u00a0≥”, the true value is at least the number shown. "
+    "Figures are not certified. Under each table and figure is the command that makes it.";
 
 const tc_report_section tc_report_sections[] = {
     {"The probability Ψ",
@@ -103,10 +103,11 @@ const tc_report_section tc_report_sections[] = {
      "with a stated confidence. With a like bound on the mass $p$ of a ball, $R$ then bounds the "
      "mass of the grown ball.",
      audit},
-    {"The papers' claims",
+    {"The papers’ claims",
      "Each claim is a statement, and a search for a case in which it fails. Claims named tdd and "
      "tae belong to the two papers, and those named ours to the results on which topocert relies. "
-     "Many refuted claims are in neither paper: they are variations, which show that a hypothesis "
-     "or a constant is needed. The place of each says which it is.",
+     "Most refuted claims are in neither paper: they are variations, which show that a hypothesis "
+     "or a constant is needed. The place of each says which it is, and “topocert verify ID” "
+     "explains its scope and method.",
      claims},
     {0}};
