@@ -123,7 +123,7 @@ static answer solve(const problem *p, tc_engine engine, bool apart)
         tc_parameter_import(layer->parameters[k].values, p->given[WEIGHTS + k],
                             &layer->parameters[k]);
 
-    tc_update keep = {TC_UPDATE_KEEP};
+    tc_update keep = {.kind = TC_UPDATE_KEEP};
     tc_pass pass = {TC_PASS_TRAIN, s.samples, .update = &keep};
     tc_flow flow = {p->given[INPUT], network.flows->output, .output_gradient = p->given[OUTPUT]};
     for (int k = 0; k < 2 + apart; k++) {

@@ -5,6 +5,7 @@
 #include "core/metric/distances.h"
 #include "core/runtime/memory.h"
 #include "core/runtime/parallel.h"
+#include "core/runtime/simd.h"
 
 enum { MOST_COORDINATES = 1 << 20, SPARE_ROUNDINGS = 16, TASK_POINTS = 256 };
 
@@ -32,15 +33,20 @@ static void find_centre(double *centre, const tc_array *points)
 
 double tc_extent_about(const double *centre, const tc_array *points)
 {
+    size_t whole = points->columns - points->columns % TC_DOUBLE_LANES;
+    tc_vd extents = {0};
     double extent = 0;
     for (size_t i = 0; i < points->rows; i++) {
         const double *point = tc_array_row(points, i);
-#pragma omp simd reduction(max : extent)
-        for (size_t k = 0; k < points->columns; k++) {
+        for (size_t k = 0; k < whole; k += TC_DOUBLE_LANES)
+            extents = tc_vd_max(tc_vd_abs(tc_vd_load(point + k) - tc_vd_load(centre + k)), extents);
+        for (size_t k = whole; k < points->columns; k++) {
             double offset = fabs(point[k] - centre[k]);
             extent = offset > extent ? offset : extent;
         }
     }
+    for (int lane = 0; lane < TC_DOUBLE_LANES; lane++)
+        extent = fmax(extent, extents[lane]);
     return extent;
 }
 

@@ -53,7 +53,7 @@ static void forward(const tc_layer *layer, const tc_flow *flow, const tc_pass *p
 /* A long batch goes in runs, whose gradients are kept until the last. */
 static void backward(const tc_layer *layer, const tc_flow *flow, const tc_pass *pass)
 {
-    static const tc_update keep = {TC_UPDATE_KEEP};
+    static const tc_update keep = {.kind = TC_UPDATE_KEEP};
     const tc_engine *engine = &layer->capacity.engine;
     tc_linear_job job = job_of(layer, flow, pass);
     size_t run = tc_even_part(pass->count, TC_LINEAR_SAMPLES);
