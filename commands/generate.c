@@ -9,10 +9,10 @@ static const char *const tables[] = {"points", "labels", NULL};
 
 static tc_status read_options(tc_sample_options *options, const tc_call *call)
 {
-    static const char *const shapes[] = {"spheres", "gaussian", "sphere", "torus", "circle", NULL};
     const double longest = 1e200;
     size_t kind;
-    TC_TRY(tc_choose(&kind, call->operands[0], strlen(call->operands[0]), shapes, call->context));
+    TC_TRY(tc_choose(&kind, call->operands[0], strlen(call->operands[0]), tc_shape_names,
+                     call->context));
     *options = tc_sample_defaults((tc_shape_kind)kind);
     int64_t count = (int64_t)options->count, coordinates = (int64_t)options->coordinates;
     TC_TRY(tc_call_integer(&count, call, "n", 1, TC_MAX_INPUT_POINTS));

@@ -7,6 +7,8 @@
 #include "core/runtime/memory.h"
 #include "core/runtime/parallel.h"
 
+const char *const tc_shape_names[] = {"spheres", "gaussian", "sphere", "torus", "circle", NULL};
+
 /* SPHERES: each small sphere has a twentieth of the points, and the large one has the rest. */
 enum { SMALL_SPHERES = 10, SHARES = 20, LARGE_RADIUS_RATIO = 5 };
 

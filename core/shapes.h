@@ -12,6 +12,9 @@ typedef enum {
     TC_SHAPE_CIRCLE
 } tc_shape_kind;
 
+/* Indexed by tc_shape_kind, and ended by NULL. */
+extern const char *const tc_shape_names[];
+
 enum { TC_MAX_SAMPLE_NUMBERS = 250000000 };
 
 typedef struct {
