@@ -4,10 +4,7 @@
 #define TC_COMMANDS_TOPOCERT_H
 
 #include "analysis/quality/quality.h"
-#include "bounds/psi/critical.h"
-#include "bounds/psi/exact.h"
-#include "bounds/psi/mass.h"
-#include "bounds/psi/value.h"
+#include "bounds/certified.h"
 #include "commands/run.h"
 #include "core/gemm/gemm.h"
 #include "persistence/distance/diagrams.h"
