@@ -1,8 +1,10 @@
 # make           build/topocert, build/libtopocert.a and build/libtopocert.so
+# make install   under PREFIX; also `make uninstall` and `make dist`: see docs/install.md
 # make report    certified tables and figures, in build/report/
 # make mpi       build/mpi/topocert, which spreads subsample trials over the ranks of mpirun
 # make wheel     a Python wheel that carries its C libraries, in build/wheel/
 # make test      every test; `make test-long` runs the property tests on millions of cases
+#                `make test-clang`, `test-flint3` and `test-arm` run them on other toolchains
 # make mutants   plant errors in a scratch copy, and show that each changes a verdict of `verify`
 # make lint      formatters and static analysis; `make format` rewrites the files
 # make sanitize  the tests again, under AddressSanitizer and UBSan
@@ -29,7 +31,8 @@ SOURCE_FOLDERS := $(wildcard core bounds persistence plots trainer analysis comm
 sources = $(sort $(shell find $(1) -name '$(2)'))
 
 KERNELS := $(call sources,$(SOURCE_FOLDERS),*.simd.c)
-PLAIN := $(filter-out $(KERNELS) commands/main.c commands/mpi/%,$(call sources,$(SOURCE_FOLDERS),*.c))
+PLAIN := $(filter-out $(KERNELS) commands/main.c commands/mpi/% commands/install/%, \
+	$(call sources,$(SOURCE_FOLDERS),*.c))
 UNIT_TESTS := $(filter-out tests/bench/% tests/fuzz/%,$(call sources,tests,*.c))
 C_FILES := $(call sources,$(SOURCE_FOLDERS) python tests,*.[ch])
 
@@ -61,6 +64,7 @@ ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl
 OBJECTS := $(PLAIN:%.c=$(BUILD)/objects/%.o) \
 	$(foreach isa,$(ISAS),$(KERNELS:%.simd.c=$(BUILD)/objects/%.$(isa).o))
 TEST_OBJECTS := $(UNIT_TESTS:%.c=$(BUILD)/objects/%.o)
+PRODUCTS := $(BUILD)/topocert $(BUILD)/libtopocert.so $(BUILD)/write-guide
 
 # Packages come first and the rest runs in a second make, which then sees the compiler and headers.
 packages = $(if $(filter yes,$(INSTALL_PACKAGES)),@./install-packages.sh $(1))
@@ -68,12 +72,13 @@ THEN = --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS)
 TEST_ENVIRONMENT = TOPOCERT=$(abspath $(BUILD)/topocert) TOPOCERT_DATA=$(abspath $(DATA)) \
 	PYTHONPATH=$(abspath $(BUILD)/python)
 
-.PHONY: all mpi report test test-long mutants sanitize lint format bench clean
+.PHONY: all mpi report test test-long test-clang test-flint3 test-arm mutants sanitize \
+	lint format bench clean
 .DELETE_ON_ERROR:
 
 all:
 	$(call packages,build)
-	@$(MAKE) $(THEN) $(BUILD)/topocert $(BUILD)/libtopocert.so
+	@$(MAKE) $(THEN) $(PRODUCTS)
 
 mpi:
 	$(call packages,mpi)
@@ -84,7 +89,7 @@ report: all
 
 test:
 	$(call packages,test)
-	@$(MAKE) $(THEN) $(BUILD)/topocert $(BUILD)/unit-tests $(PYTHON_PACKAGE) \
+	@$(MAKE) $(THEN) $(PRODUCTS) $(BUILD)/unit-tests $(PYTHON_PACKAGE) \
 		$(if $(HAS_MPI),$(BUILD)/mpi/topocert)
 	$(TEST_ENVIRONMENT) $(BUILD)/unit-tests
 	$(TEST_ENVIRONMENT) $(PYTHON) -B -m pytest
@@ -93,6 +98,24 @@ test-long:
 	$(call packages,test)
 	@$(MAKE) $(THEN) $(BUILD)/unit-tests
 	$(TEST_ENVIRONMENT) TOPOCERT_TEST_SCALE=200 $(BUILD)/unit-tests $(ONLY)
+
+test-clang:
+	$(call packages,clang)
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/clang CC=clang WERROR=-Werror
+
+FLINT3 = $(abspath $(BUILD)/flint3/prefix)
+test-flint3: $(BUILD)/flint3/prefix/include/flint
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/flint3/$(notdir $(CC)) WERROR=-Werror \
+		CPPFLAGS='-isystem $(FLINT3)/include' LDFLAGS='-L$(FLINT3)/lib -Wl,-rpath,$(FLINT3)/lib'
+
+SYSROOT = $(abspath $(BUILD)/arm/sysroot)
+test-arm: $(BUILD)/arm/sysroot/ready
+	$(call packages,arm)
+	@$(MAKE) $(THEN) $(addprefix $(BUILD)/arm/,topocert libtopocert.so write-guide unit-tests) \
+		BUILD=$(BUILD)/arm CC='aarch64-linux-gnu-gcc --sysroot=$(SYSROOT)' WERROR=-Werror \
+		AR=aarch64-linux-gnu-ar NM=aarch64-linux-gnu-nm
+	$(TEST_ENVIRONMENT) qemu-aarch64 -L $(SYSROOT) $(BUILD)/arm/unit-tests $(ONLY)
+	qemu-aarch64 -L $(SYSROOT) $(BUILD)/arm/topocert verify
 
 mutants: all
 	$(call packages,test)
@@ -125,6 +148,8 @@ include python/package.mk
 
 clean:
 	rm -rf $(BUILD)
+
+include commands/install/rules.mk
 
 $(BUILD)/libtopocert.a: $(OBJECTS)
 	@rm -f $@
@@ -207,6 +232,13 @@ $(BUILD)/linters/ready: tests/linters.txt
 $(BUILD)/peers/ready: tests/bench/peers.txt
 	$(PYTHON) -m venv $(@D)
 	-xargs -n 1 $(@D)/bin/pip install --quiet < $<
+	@touch $@
+
+$(BUILD)/flint3/prefix/include/flint:
+	micromamba create -y -q -p $(FLINT3) -c conda-forge 'libflint>=3'
+
+$(BUILD)/arm/sysroot/ready:
+	tests/portability/arm-sysroot.sh $(@D)
 	@touch $@
 
 # conda-forge's build has MKL and oneDNN, and none of the libraries for graphics cards.

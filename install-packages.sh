@@ -1,21 +1,25 @@
 #!/bin/sh
 # Installs the system packages that one use of topocert needs, if any are missing.
-# Usage: install-packages.sh build|mpi|test|lint|bench|python
+# Usage: install-packages.sh build|mpi|test|clang|arm|lint|bench|python
 set -eu
 
 build="gcc libc6-dev libflint-dev libgsl-dev libmpfr-dev libgmp-dev gnuplot-nox fonts-liberation"
 build="$build zlib1g-dev libminizip-dev libjansson-dev"
 test="$build libcunit1-dev python3-pytest python3-numpy python3-scipy python3-pandas"
+test="$test g++ pkg-config groff-base"
+linters="clang-format clang-tidy libomp-dev python3-venv"
 # Any MPI will do; MPICH is the smaller.
 mpi=$(command -v mpicc >/dev/null || echo mpich libmpich-dev)
 case "${1:-}" in
 build) wanted=$build ;;
 mpi) wanted="$build $mpi" ;;
 test) wanted=$test ;;
-lint) wanted="$test $mpi clang-format clang-tidy libomp-dev python3-venv texlive-latex-recommended" ;;
+clang) wanted="$test clang libomp-dev" ;;
+arm) wanted="$build gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user" ;;
+lint) wanted="$test $mpi $linters texlive-latex-recommended zsh fish" ;;
 bench) wanted="$build python3-venv time ripser" ;;
 python) wanted="$build python3-venv" ;;
-*) echo "usage: $0 build|mpi|test|lint|bench|python" >&2 && exit 2 ;;
+*) echo "usage: $0 build|mpi|test|clang|arm|lint|bench|python" >&2 && exit 2 ;;
 esac
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
