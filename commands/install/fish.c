@@ -1,5 +1,4 @@
 #include "commands/install/guides.h"
-#include "core/output/escape.h"
 
 /* The command is known by its place, since `distance` is also a value of --input. */
 static const char opening[] =
@@ -15,7 +14,8 @@ static const char opening[] =
 static void end_with_description(tc_text *out, const char *text)
 {
     tc_text_add(out, " -d '");
-    tc_escape_with_backslash(out, text, "\\'");
+    for (; *text; text++)
+        tc_text_printf(out, "%s%c", strchr("\\'", *text) ? "\\" : "", *text);
     tc_text_add(out, "'\n");
 }
 
