@@ -12,7 +12,8 @@ enum { MOST_POINTS = 16384 }; /* the matrix then takes 2 GiB */
 typedef struct {
     tc_point_batches points;
     double *room; /* for one batch's matrix */
-    tc_edge *tree;
+    tc_batch_distances matrix;
+    tc_edge *tree, longest;
 } job;
 
 /* Distances or their squares, which have the same tree. Left NULL if a coordinate is not finite. */
@@ -54,10 +55,15 @@ static tc_edge longest_edge(tc_batch_distances matrix, size_t count)
 }
 
 /* A large matrix is packed into a triangle where it lies. */
+static bool is_packed(size_t count)
+{
+    return count > TC_SMALL_TREE_POINTS;
+}
+
 static tc_status find_tree(tc_edge *tree, tc_batch_distances matrix, size_t count,
                            tc_context *context)
 {
-    if (count <= TC_SMALL_TREE_POINTS) {
+    if (!is_packed(count)) {
         tc_small_spanning_tree(tree, matrix.squares, matrix.stride, count, context->isa);
         return TC_OK;
     }
@@ -79,39 +85,76 @@ static void set_pair(int64_t pair[2], size_t first_row, tc_edge edge)
     pair[1] = (int64_t)(first_row + edge.to);
 }
 
-static tc_status span_batches(int64_t (*edges)[2], int64_t (*farthest)[2], const job *self,
-                              tc_context *context)
+/* Leaves the batch's matrix and its longest edge in the job. */
+static tc_status span_batch(int64_t (*edges)[2], job *self, size_t batch, tc_context *context)
 {
-    tc_point_batches points = self->points;
-    for (size_t batch = 0; batch < points.batches; batch++) {
-        size_t first = batch * points.count;
-        tc_batch_distances matrix = {0};
-        TC_TRY(measure(&matrix, self, first, context));
-        tc_edge longest = longest_edge(matrix, points.count);
-        bool finite = isfinite(longest.length);
-        if (finite)
-            TC_TRY(find_tree(self->tree, matrix, points.count, context));
-        for (uint32_t k = 0; k + 1 < points.count; k++)
-            set_pair(*edges++, first, finite ? self->tree[k] : (tc_edge){k, .to = k + 1});
-        if (farthest)
-            set_pair(farthest[batch], first, longest);
-    }
+    size_t count = self->points.count, first = batch * count;
+    self->matrix = (tc_batch_distances){0};
+    TC_TRY(measure(&self->matrix, self, first, context));
+    self->longest = longest_edge(self->matrix, count);
+    bool finite = isfinite(self->longest.length);
+    if (finite)
+        TC_TRY(find_tree(self->tree, self->matrix, count, context));
+    for (uint32_t k = 0; k + 1 < count; k++)
+        set_pair(edges[k], first, finite ? self->tree[k] : (tc_edge){k, .to = k + 1});
     return TC_OK;
 }
 
-tc_status tc_batch_trees(int64_t (*edges)[2], int64_t (*farthest)[2], tc_point_batches points,
-                         tc_context *context)
+/* The caller clears the job in any case. */
+static tc_status span_batches(int64_t (*edges)[2], job *self, tc_context *context)
 {
+    tc_point_batches points = self->points;
     if (points.count == 0 || points.columns == 0)
         return tc_fail(context, TC_BAD_INPUT, "a batch needs a point, and a point a coordinate");
     if (points.count > MOST_POINTS)
         return tc_fail(context, TC_LIMIT, "a batch of %zu is past the limit of %d", points.count,
                        MOST_POINTS);
-    job self = {points, tc_allocate(tc_batch_distance_room(points.count), sizeof(double), context),
-                .tree = tc_allocate(points.count, sizeof(tc_edge), context)};
-    tc_status status =
-        self.room && self.tree ? span_batches(edges, farthest, &self, context) : TC_NO_MEMORY;
-    free(self.room);
-    free(self.tree);
+    self->room = tc_allocate(tc_batch_distance_room(points.count), sizeof(double), context);
+    self->tree = tc_allocate(points.count, sizeof(tc_edge), context);
+    if (!self->room || !self->tree)
+        return TC_NO_MEMORY;
+    for (size_t batch = 0; batch < points.batches; batch++)
+        TC_TRY(span_batch(edges + batch * (points.count - 1), self, batch, context));
+    return TC_OK;
+}
+
+static void clear_job(job *self)
+{
+    free(self->room);
+    free(self->tree);
+}
+
+tc_status tc_batch_trees(int64_t (*edges)[2], tc_point_batches points, tc_context *context)
+{
+    job self = {.points = points};
+    tc_status status = span_batches(edges, &self, context);
+    clear_job(&self);
+    return status;
+}
+
+static double length_of(const job *self, const int64_t pair[2])
+{
+    size_t i = (size_t)pair[0], j = (size_t)pair[1];
+    if (!isfinite(self->longest.length))
+        return NAN;
+    double entry = is_packed(self->points.count) ? tc_lower_entry(self->room, i, j)
+                                                 : self->room[i * self->matrix.stride + j];
+    return self->points.single ? sqrt(entry) : entry;
+}
+
+tc_status tc_signature_edges(int64_t (*edges)[2], double *lengths, tc_point_batches inputs,
+                             tc_point_batches codes, tc_context *context)
+{
+    if (inputs.count != codes.count || inputs.batches != 1 || codes.batches != 1)
+        return tc_fail(context, TC_BAD_INPUT, "there are %zu inputs, but %zu codes",
+                       inputs.batches * inputs.count, codes.batches * codes.count);
+    TC_TRY(tc_batch_trees(edges, codes, context));
+    size_t in_tree = codes.count - 1;
+    job self = {.points = inputs};
+    tc_status status = span_batches(edges + in_tree, &self, context);
+    set_pair(edges[2 * in_tree], 0, self.longest);
+    for (size_t k = 0; k <= 2 * in_tree && status == TC_OK; k++)
+        lengths[k] = length_of(&self, edges[k]);
+    clear_job(&self);
     return status;
 }

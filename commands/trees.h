@@ -14,9 +14,13 @@ typedef struct {
 } tc_point_batches;
 
 /* Fills `edges` with count - 1 pairs of rows for each batch: its Euclidean minimum spanning tree.
- * `farthest`, unless NULL, gets each batch's two rows that are farthest apart. A batch whose
- * distances are not finite gets a path through its rows, so that a loss on it is not either. */
-tc_status tc_batch_trees(int64_t (*edges)[2], int64_t (*farthest)[2], tc_point_batches points,
-                         tc_context *context);
+ * A batch whose distances are not finite gets a path through its rows, so that a loss on it is not
+ * finite either. */
+tc_status tc_batch_trees(int64_t (*edges)[2], tc_point_batches points, tc_context *context);
+
+/* For one batch, 2 count - 1 pairs: the codes' tree, the inputs' tree, and the two inputs that are
+ * farthest apart. `lengths` gets the distances between those pairs of inputs. */
+tc_status tc_signature_edges(int64_t (*edges)[2], double *lengths, tc_point_batches inputs,
+                             tc_point_batches codes, tc_context *context);
 
 #endif

@@ -5,7 +5,6 @@
 #include "commands/layer/arguments.h"
 #include "commands/layer/meter.h"
 #include "commands/list.h"
-#include "commands/trees.h"
 
 static const char *const status_names[] = {[TC_OK] = "ok",
                                            [TC_FALSE] = "false",
@@ -100,14 +99,24 @@ const char *tc_python_compute(tc_result **result, const char *const *arguments,
     return status_names[tc_compute(result, arguments, &call->context)];
 }
 
-const char *tc_python_trees(int64_t (*edges)[2], int64_t (*farthest)[2], const void *points,
-                            bool single, size_t batches, size_t count, size_t columns,
+/* A second team of threads would compete with PyTorch's, which spins between operations. */
+static tc_context *on_one_thread(tc_python_call *call)
+{
+    call->context.threads = 1;
+    return &call->context;
+}
+
+const char *tc_python_trees(int64_t (*edges)[2], const tc_point_batches *points,
                             tc_python_call *call)
 {
-    /* A second team of threads would compete with PyTorch's, which spins between operations. */
-    call->context.threads = 1;
-    tc_point_batches given = {points, single, batches, count, columns};
-    return status_names[tc_batch_trees(edges, farthest, given, &call->context)];
+    return status_names[tc_batch_trees(edges, *points, on_one_thread(call))];
+}
+
+const char *tc_python_signature_edges(int64_t (*edges)[2], double *lengths,
+                                      const tc_point_batches *inputs, const tc_point_batches *codes,
+                                      tc_python_call *call)
+{
+    return status_names[tc_signature_edges(edges, lengths, *inputs, *codes, on_one_thread(call))];
 }
 
 const char *tc_python_kind(const tc_result *result, size_t column)

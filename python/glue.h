@@ -1,9 +1,10 @@
-/* What the Python package calls through ctypes. It knows the layout of no structure but tc_input
- * and tc_cell, and the value of no enumeration: statuses and kinds go by name. */
+/* What the Python package calls through ctypes. It knows the layout of no structure but tc_input,
+ * tc_point_batches and tc_cell, and the value of no enumeration: statuses and kinds go by name. */
 #ifndef TC_PYTHON_GLUE_H
 #define TC_PYTHON_GLUE_H
 
 #include "commands/layer/result.h"
+#include "commands/trees.h"
 
 /* The version and the table of commands, as JSON to be released with tc_python_free. */
 char *tc_python_describe(void);
@@ -22,9 +23,11 @@ const char *tc_python_message(const tc_python_call *call);
 /* These return the name of a status. */
 const char *tc_python_compute(tc_result **result, const char *const *arguments,
                               const tc_input *inputs, tc_python_call *call);
-const char *tc_python_trees(int64_t (*edges)[2], int64_t (*farthest)[2], const void *points,
-                            bool single, size_t batches, size_t count, size_t columns,
+const char *tc_python_trees(int64_t (*edges)[2], const tc_point_batches *points,
                             tc_python_call *call);
+const char *tc_python_signature_edges(int64_t (*edges)[2], double *lengths,
+                                      const tc_point_batches *inputs, const tc_point_batches *codes,
+                                      tc_python_call *call);
 
 const char *tc_python_kind(const tc_result *result, size_t column);
 const tc_cell *tc_python_cells(const tc_result *result);

@@ -21,6 +21,18 @@ class CInput(ctypes.Structure):
     )
 
 
+class CBatches(ctypes.Structure):
+    """tc_point_batches"""
+
+    _fields_ = (
+        ("values", c_void_p),
+        ("single", c_bool),
+        ("batches", c_size_t),
+        ("count", c_size_t),
+        ("columns", c_size_t),
+    )
+
+
 _Listener = ctypes.CFUNCTYPE(None, c_char_p, c_char_p)
 
 # The type of the result, then those of the arguments.
@@ -31,7 +43,8 @@ _PROTOTYPES: dict[str, tuple[type | None, list[type]]] = {
     "tc_python_cancel": (None, [c_void_p]),
     "tc_python_message": (c_char_p, [c_void_p]),
     "tc_python_compute": (c_char_p, [c_void_p] * 4),
-    "tc_python_trees": (c_char_p, [*[c_void_p] * 3, c_bool, *[c_size_t] * 3, c_void_p]),
+    "tc_python_trees": (c_char_p, [c_void_p] * 3),
+    "tc_python_signature_edges": (c_char_p, [c_void_p] * 5),
     "tc_python_kind": (c_char_p, [c_void_p, c_size_t]),
     "tc_python_cells": (c_void_p, [c_void_p]),
     "tc_python_strings": (c_void_p, [c_void_p, c_void_p]),

@@ -1,18 +1,21 @@
 """The two topological losses for PyTorch. Needs `pip install 'topocert[torch]'`.
 
-The C library chooses the edges, on the processor. Their lengths are measured by PyTorch, on the
-tensors' own device, so the losses have gradients of any order. Each sample is flattened, and half
+The C library chooses the edges, on the processor. The lengths that need a gradient are measured by
+PyTorch, on the tensors' own device, to any order. Each sample is flattened, and half
 precision is widened to single. A batch that is not finite gives a loss that is not either.
 """
 
 import math
+from ctypes import byref
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from ._errors import InputError, error_for
-from ._library import Call, decode, library
+from ._library import Call, CBatches, decode, library
 
 __all__ = ["connectivity_loss", "signature_loss", "spanning_tree"]
 
@@ -20,34 +23,33 @@ __all__ = ["connectivity_loss", "signature_loss", "spanning_tree"]
 def _rows(samples: Tensor) -> Tensor:
     if samples.ndim == 0 or samples.is_complex():
         raise InputError("a batch is a real tensor whose first axis runs over the samples")
-    rows = samples.reshape(len(samples), math.prod(samples.shape[1:]))
-    return rows if rows.dtype == torch.float64 else rows.float()
+    if samples.ndim != 2:
+        samples = samples.reshape(len(samples), math.prod(samples.shape[1:]))
+    return samples if samples.dtype == torch.float64 else samples.float()
 
 
-def _edges(rows: Tensor, count: int, with_farthest: bool = False) -> Tensor:
-    """The trees of the runs of `count` rows, then perhaps the farthest pair of each run."""
-    points = rows.detach().cpu().contiguous()
-    batches = len(rows) // max(count, 1)
-    in_trees = batches * (count - 1)
-    edges = np.empty((in_trees + batches * with_farthest, 2), np.int64)
+def _fill(function: Any, outputs: list[NDArray[Any]], tensors: list[Tensor], runs: int = 1) -> None:
+    """Calls the library on tensors that each hold so many batches."""
+    held = [rows.detach().cpu().contiguous() for rows in tensors]
+    batches = [
+        CBatches(t.data_ptr(), t.dtype == torch.float32, runs, t.shape[0] // runs, t.shape[1])
+        for t in held
+    ]
     call = Call()
-    status = library.tc_python_trees(
-        edges.ctypes.data,
-        edges[in_trees:].ctypes.data if with_farthest else None,
-        points.data_ptr(),
-        points.dtype == torch.float32,
-        batches,
-        count,
-        points.shape[1],
-        call,
-    )
+    status = function(*(each.ctypes.data for each in outputs), *map(byref, batches), call)
     if status != b"ok":
         raise error_for(decode(status), call.message)
+
+
+def _trees(rows: Tensor, runs: int) -> Tensor:
+    edges = np.empty((max(len(rows) - runs, 0), 2), np.int64)
+    _fill(library.tc_python_trees, [edges], [rows], runs)
     return torch.from_numpy(edges).to(rows.device)
 
 
 def _lengths(rows: Tensor, edges: Tensor) -> Tensor:
-    differences = rows.index_select(0, edges[:, 0]) - rows.index_select(0, edges[:, 1])
+    firsts, seconds = edges.unbind(1)
+    differences = rows.index_select(0, firsts) - rows.index_select(0, seconds)
     lengths: Tensor = torch.linalg.vector_norm(differences, dim=1)
     return lengths
 
@@ -55,8 +57,7 @@ def _lengths(rows: Tensor, edges: Tensor) -> Tensor:
 def spanning_tree(points: Tensor) -> Tensor:
     """The n - 1 edges of the Euclidean minimum spanning tree of n samples, as pairs of indices.
     They are the persistence pairs of dimension 0."""
-    rows = _rows(points)
-    return _edges(rows, len(rows))
+    return _trees(_rows(points), 1)
 
 
 def signature_loss(
@@ -73,14 +74,20 @@ def signature_loss(
     """
     inputs, codes = _rows(inputs), _rows(codes)
     count = len(codes)
-    if len(inputs) != count:
-        raise InputError(f"there are {len(inputs)} inputs, but {count} codes")
-    edges = torch.cat([_edges(codes, count), _edges(inputs, count, input_scale is None)])
-    wanted = _lengths(inputs, edges)
+    pairs = np.empty((max(2 * count - 1, 0), 2), np.int64)
+    lengths = np.empty(len(pairs))
+    _fill(library.tc_python_signature_edges, [pairs, lengths], [inputs, codes])
+    edges = torch.from_numpy(pairs[:-1]).to(codes.device)
+    # The last pair is the farthest. Gathering wide inputs would cost more than all the rest.
+    if inputs.requires_grad:
+        measured = _lengths(inputs, torch.from_numpy(pairs).to(inputs.device))
+        wanted, greatest = measured[:-1], measured[-1]
+    else:
+        wanted, greatest = torch.from_numpy(lengths[:-1]).to(codes), lengths.item(-1)
     if input_scale is None:
-        edges, wanted, greatest = edges[:-1], wanted[:-1], wanted[-1]
         input_scale = greatest + (greatest == 0)
-    return (_lengths(codes, edges) / code_scale - wanted / input_scale).square().sum() / count
+    gaps = _lengths(codes, edges) / code_scale - wanted / input_scale
+    return gaps.square().sum() / count
 
 
 def connectivity_loss(features: Tensor, sub_batch: int, beta: Tensor | float) -> Tensor:
@@ -94,5 +101,5 @@ def connectivity_loss(features: Tensor, sub_batch: int, beta: Tensor | float) ->
         raise InputError(
             f"a batch of {len(features)} is not made of sub-batches of {sub_batch}, at least 2"
         )
-    lengths = _lengths(features, _edges(features, sub_batch))
-    return (lengths - beta).abs().sum() / (len(features) // sub_batch)
+    runs = len(features) // sub_batch
+    return (_lengths(features, _trees(features, runs)) - beta).abs().sum() / runs

@@ -60,6 +60,8 @@ def test_connectivity(size, dtype):
 
 def test_gradients_of_two_orders_match_differences():
     tensors = normal(6, 3).requires_grad_(), normal(6, 2).requires_grad_()
+    constant = losses.signature_loss(tensors[0].detach(), tensors[1])
+    assert torch.isclose(losses.signature_loss(*tensors), constant, rtol=1e-14)
     assert torch.autograd.gradcheck(losses.signature_loss, tensors)
     assert torch.autograd.gradgradcheck(losses.signature_loss, tensors)
 
