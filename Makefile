@@ -3,6 +3,7 @@
 # make report    certified tables and figures, in build/report/
 # make mpi       build/mpi/topocert, which spreads subsample trials over the ranks of mpirun
 # make wheel     a Python wheel that carries its C libraries, in build/wheel/
+# make notebooks run the notebooks, and save them with their outputs in build/notebooks/
 # make test      every test; `make test-long` runs the property tests on millions of cases
 #                `make test-clang`, `test-flint3` and `test-arm` run them on other toolchains
 # make mutants   plant errors in a scratch copy, and show that each changes a verdict of `verify`
@@ -144,7 +145,7 @@ bench: all
 	$(TEST_ENVIRONMENT) TORCH_PYTHON=$(TORCH_PYTHON) \
 		$(BUILD)/peers/bin/python -B tests/bench/run.py $(BENCH)
 
-include python/package.mk
+include python/package.mk notebooks/notebooks.mk
 
 clean:
 	rm -rf $(BUILD)
