@@ -424,4 +424,4 @@ def report(
     seed: Numbers | None = None,
     isa: str | None = None,
 ) -> Result:
-    """A folder of certified tables and figures."""
+    """Certified tables and figures, as one HTML page and as files."""
