@@ -44,7 +44,9 @@ static tc_status measure(tc_batch_distances *matrix, const job *self, size_t fir
 /* Its length is not finite unless all are. */
 static tc_edge longest_edge(tc_batch_distances matrix, size_t count)
 {
-    tc_edge longest = {.length = matrix.squares ? 0 : NAN};
+    if (!matrix.squares)
+        return (tc_edge){.length = NAN};
+    tc_edge longest = {0};
     for (uint32_t row = 1; row < count && isfinite(longest.length); row++) {
         const double *lengths = matrix.squares + row * matrix.stride;
         for (uint32_t column = 0; column < row; column++)
@@ -92,7 +94,7 @@ static tc_status span_batch(int64_t (*edges)[2], job *self, size_t batch, tc_con
     self->matrix = (tc_batch_distances){0};
     TC_TRY(measure(&self->matrix, self, first, context));
     self->longest = longest_edge(self->matrix, count);
-    bool finite = isfinite(self->longest.length);
+    bool finite = self->matrix.squares && isfinite(self->longest.length);
     if (finite)
         TC_TRY(find_tree(self->tree, self->matrix, count, context));
     for (uint32_t k = 0; k + 1 < count; k++)
