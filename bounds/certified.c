@@ -1,9 +1,8 @@
 #include "bounds/certified.h"
 
-#include <float.h>
-
 #include "bounds/psi/batch.h"
 #include "bounds/psi/critical.h"
+#include "core/numbers/outwards.h"
 #include "core/runtime/memory.h"
 
 typedef struct {
@@ -72,18 +71,12 @@ static tc_status enclose(tc_enclosure *result, const tc_case *at, const request 
 }
 
 /* The caller frees the decimal, after a failure too. */
-static tc_status write_end(char **decimal, double *rounded, const tc_decimal *end,
-                           mpfr_rnd_t direction, tc_context *context)
+static tc_status write_end(char **decimal, double *rounded, const tc_decimal *end, bool upwards,
+                           tc_context *context)
 {
     tc_text text = {0};
     tc_format_scaled(&text, end->mantissa, end->exponent);
-    MPFR_DECL_INIT(number, DBL_MANT_DIG);
-    mpfr_set_str(number, tc_text_string(&text), 10, direction);
-    /* A subnormal double may be flushed to zero, which would be no upper bound. */
-    if (mpfr_sgn(number) > 0 && mpfr_cmp_d(number, DBL_MIN) < 0)
-        *rounded = direction == MPFR_RNDU ? DBL_MIN : 0;
-    else
-        *rounded = mpfr_get_d(number, direction);
+    *rounded = tc_round_outwards(tc_text_string(&text), upwards);
     *decimal = text.bytes;
     return tc_text_status(&text, context);
 }
@@ -99,9 +92,9 @@ static tc_status certify(tc_certified *value, request asked, tc_context *context
     if (status == TC_OK)
         status = enclose(&result, &at, &asked, context);
     if (status == TC_OK)
-        status = write_end(&made.lower, &made.below, &result.lower, MPFR_RNDD, context);
+        status = write_end(&made.lower, &made.below, &result.lower, false, context);
     if (status == TC_OK)
-        status = write_end(&made.upper, &made.above, &result.upper, MPFR_RNDU, context);
+        status = write_end(&made.upper, &made.above, &result.upper, true, context);
     if (status != TC_OK)
         tc_certified_clear(&made);
     _fmpq_vec_clear(numbers, 3);

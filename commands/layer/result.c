@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/numbers/outwards.h"
 #include "core/runtime/memory.h"
 
 static bool is_held_as_text(tc_column_kind kind)
@@ -93,14 +94,6 @@ const char *tc_result_text(const tc_result *result, size_t row, size_t column)
                : NULL;
 }
 
-/* Both roundings go one way, so the second loses nothing that a single one would keep. */
-static double round_outwards(const char *decimal, mpfr_rnd_t direction)
-{
-    MPFR_DECL_INIT(value, 53);
-    mpfr_strtofr(value, decimal, NULL, 10, direction);
-    return mpfr_get_d(value, direction);
-}
-
 static double round_to_nearest(const char *exact)
 {
     if (strchr(exact, 'i'))
@@ -126,7 +119,6 @@ double tc_result_number(const tc_result *result, size_t row, size_t column)
     if (kind == TC_COLUMN_TEXT || cell.text.length == 0)
         return NAN;
     const char *text = tc_table_text(&result->table, row, column);
-    return kind == TC_COLUMN_EXACT
-               ? round_to_nearest(text)
-               : round_outwards(text, kind == TC_COLUMN_LOWER ? MPFR_RNDD : MPFR_RNDU);
+    return kind == TC_COLUMN_EXACT ? round_to_nearest(text)
+                                   : tc_round_outwards(text, kind == TC_COLUMN_UPPER);
 }
