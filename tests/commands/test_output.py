@@ -140,7 +140,6 @@ def test_an_interrupt(old_file, number):
     with subprocess.Popen(
         command(ENDLESS, "--output", old_file),
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as job:
         while job.poll() is None and len(list(old_file.parent.iterdir())) < 2:
             time.sleep(0.01)

@@ -83,10 +83,12 @@ def test_a_table_of_many_blocks():
 def test_floats_are_the_nearest_that_remain_bounds():
     result = topocert.psi(p=[0.1, "1e-320", "1e-400"], q=0.5, b=range(2, 30), l=1, digits=25)
     lower, upper = result.to_floats("lower"), result.to_floats("upper")
-    assert lower.min() == 0 and upper.min() > 0
+    tiny = np.finfo(float).tiny  # no end is subnormal
+    assert lower.min() == 0 and upper.min() == tiny
     for row, below, above in zip(result, lower, upper, strict=True):
-        assert Decimal(below) <= row["lower"] < Decimal(np.nextafter(below, 2))
-        assert Decimal(above) >= row["upper"] > Decimal(np.nextafter(above, -1))
+        assert Decimal(below) <= row["lower"] < Decimal(max(np.nextafter(below, 2), tiny))
+        assert Decimal(above) >= row["upper"]
+        assert above == tiny or row["upper"] > Decimal(np.nextafter(above, -1))
 
 
 def test_pandas():
