@@ -37,7 +37,7 @@ class Row:
     name: str
     arguments: str  # of `train`
     shape: tuple[int, ...]  # of a sample
-    steps: int
+    steps: int  # our mean includes the first, which touches fresh memory; the peer is warmed up
     target: float = 2
     embedded: int = 0  # unless 0, `embed` is timed on so many samples, in place of a step
 
@@ -46,13 +46,13 @@ DIGITS, COLOURS = (28, 28), (32, 32, 3)
 FEW = "--training-rows 130 --validation-rows 10"
 ROWS = [
     Row("spheres", "spheres", (101,), 10000, 25),
-    Row("fashion-mnist", "fashion-mnist", DIGITS, 80, 2.5),
+    Row("fashion-mnist", "fashion-mnist", DIGITS, 400, 2.5),
     Row("mnist-250", "mnist-250", DIGITS, 93, 2.5),
     Row("cnn-13", f"cifar10-500 {FEW}", COLOURS, 2),
     Row("embed-fashion-mnist", "fashion-mnist", DIGITS, 20, embedded=20000),
     Row("embed-mnist-250", "mnist-250", DIGITS, 20, embedded=10000),
     Row("embed-cnn-13", f"cifar10-500 {FEW} --batch 16", COLOURS, 1, embedded=200),
-    Row("cifar10", "cifar10", COLOURS, 40),
+    Row("cifar10", "cifar10", COLOURS, 200),
     Row("wide-batch", "spheres --batch 300 --hidden 200,90 --latent 12", (101,), 300),
     Row("narrow-batch", "mnist --batch 17 --hidden 333,77", (23, 19), 1000),
     Row("topovae", "mnist --method topovae --batch 50 --hidden 400", DIGITS, 150),
